@@ -49,6 +49,7 @@ final class AssemblyProgram implements Lockstep.Program {
   private final SourceLoops sourceLoops;
   private final boolean makesCalls;
   private final Map<Position, List<Location>> scratch = new HashMap<>();
+  private final Map<Integer, List<Condition>> conditions = new HashMap<>();
 
   /** How often the loops that probe and clear the stack may still repeat. */
   private long rounds;
@@ -83,13 +84,13 @@ final class AssemblyProgram implements Lockstep.Program {
 
   /** The head of the next loop that starts at a block, or else its code. */
   private Point start(int block, int outerLoop, Path path) {
-    Optional<Loop> loop = nest.startingAt(block, outerLoop);
+    Optional<Loop> loop = nest.startingAt(block, outerLoop).filter(each -> each.header() == block);
     return loop.isPresent() ? head(loop.get(), path) : code(block, 0);
   }
 
   private Point head(Loop loop, Path path) {
     scratch.computeIfAbsent(loop.position(), key -> live.scratch(loop)).forEach(path::clear);
-    List<Condition> bools = live.conditionsAt(loop.header());
+    List<Condition> bools = conditions.computeIfAbsent(loop.header(), live::conditionsAt);
     bools.forEach(
         each ->
             path.set(machine.side.location(each), machine.read(path, new Operand.Test(each), 1)));
@@ -238,7 +239,7 @@ final class AssemblyProgram implements Lockstep.Program {
     if (path.guard().isNever()) {
       return;
     }
-    Optional<Loop> repeated = nest.repeatedBy(from, to);
+    Optional<Loop> repeated = nest.repeatedBy(from, to).filter(each -> each.header() == to);
     if (repeated.isEmpty() && nest.goesBack(from, to) && (!isDecided || rounds-- <= 0)) {
       throw new Unproved(
           Machine.origin(blocks.get(from).last()), "may repeat where the source has no loop");

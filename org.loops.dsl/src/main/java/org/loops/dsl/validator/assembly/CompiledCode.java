@@ -6,7 +6,10 @@ import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.machine.CodeHints;
 import org.loops.dsl.machine.Listing;
 
-/** An assembly text, with the processor and the convention that it is for, and the hints to it. */
+/**
+ * An assembly text, with the processor and the convention that it is for, and the hints to it.
+ * Trusted.
+ */
 public record CompiledCode(
     SourceFile text, Listing.Reader reader, Target target, Abi convention, CodeHints hints) {
 

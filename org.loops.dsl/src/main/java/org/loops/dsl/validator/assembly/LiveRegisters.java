@@ -15,8 +15,8 @@ import org.loops.dsl.machine.Operand;
 import org.loops.dsl.validator.product.Location;
 
 /**
- * Which registers and flags may still be read, as bits of a word. Not trusted: what it calls dead
- * is made junk, which can only fail a proof.
+ * Which registers and flags may still be read, as bits of a word. Untrusted: what it calls dead is
+ * made junk, which can only fail a proof.
  */
 final class LiveRegisters {
   private final Machine machine;

@@ -18,8 +18,8 @@ import org.loops.dsl.validator.product.Unproved;
 
 /**
  * Finds the natural loops of a function, pairs them with those of the source, and puts the blocks
- * in an order in which each loop is in one piece. Not trusted: whatever it says, a path that goes
- * to a block gets there, and no two lines share a position.
+ * in an order in which each loop is in one piece. Untrusted: whatever it says, a path that goes to
+ * a block gets there, and no two lines share a position.
  */
 final class LoopNest {
   /** The blocks that repeat the source's loop of that number. Two loops may share their header. */

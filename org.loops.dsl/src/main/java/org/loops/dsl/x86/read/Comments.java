@@ -2,7 +2,7 @@ package org.loops.dsl.x86.read;
 
 import java.util.regex.Pattern;
 
-/** Finds where the one statement of a line ends. */
+/** Finds where the one statement of a line ends. Trusted. */
 final class Comments {
   /** Comments that an assembler acts on: a change of its mode, and a mark of a preprocessor. */
   private static final Pattern NO_COMMENT =

@@ -24,7 +24,7 @@ import org.loops.dsl.x86.isa.InternalRows;
 import org.loops.dsl.x86.isa.X86Condition;
 import org.loops.dsl.x86.isa.X86Kind;
 
-/** The rows of the table, by their mnemonics in one syntax. */
+/** The rows of the table, by their mnemonics in one syntax. Trusted. */
 final class Mnemonics {
   /** A row, under one of its conditions if it tests any. */
   private record Entry(Instruction row, Optional<Condition> condition) {}

@@ -11,7 +11,10 @@ import org.loops.dsl.arch.Bank;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.x86.isa.X86Register;
 
-/** Reads one operand, in the syntax of AT&amp;T or of Intel. Nothing is computed but a sign. */
+/**
+ * Reads one operand, in the syntax of AT&amp;T or of Intel. Nothing is computed but a sign.
+ * Trusted.
+ */
 final class Operands {
   static final String NAME = "[A-Za-z_.][\\w.]*+";
 

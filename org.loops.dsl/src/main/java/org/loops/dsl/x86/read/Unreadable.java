@@ -1,6 +1,6 @@
 package org.loops.dsl.x86.read;
 
-/** Why the line at hand is refused. */
+/** Why the line at hand is refused. Trusted. */
 final class Unreadable extends RuntimeException {
   private static final long serialVersionUID = 1;
 

@@ -4,7 +4,7 @@ import java.math.BigInteger;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.x86.isa.X86Register;
 
-/** An operand as it is written, before any row gives it a port. */
+/** An operand as it is written, before any row gives it a port. Trusted. */
 sealed interface Written {
 
   /** A register, under its name for so many bits. */

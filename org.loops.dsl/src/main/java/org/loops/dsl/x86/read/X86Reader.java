@@ -24,7 +24,7 @@ import org.loops.dsl.machine.Listing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.x86.isa.InternalRows;
 
-/** Reads the files that loopc writes for the GNU assembler, for ELF or else for Mach-O. */
+/** Reads the files that loopc writes for the GNU assembler, for ELF or else for Mach-O. Trusted. */
 public record X86Reader(boolean isElf) implements Listing.Reader {
   private static final Pattern LABEL = Pattern.compile(Operands.NAME + ":");
   private static final Pattern GLOBAL = Pattern.compile("\\.globa?l ([A-Za-z_]\\w*)");

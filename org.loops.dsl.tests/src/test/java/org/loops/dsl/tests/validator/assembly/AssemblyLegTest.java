@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -34,7 +35,7 @@ import org.loops.dsl.validator.product.Unproved;
 import org.loops.dsl.x86.isa.X86Condition;
 import org.loops.dsl.x86.isa.X86Register;
 
-/** Compiles two programs, and then tampers with their assembly and with the hints to it. */
+/** Compiles a few programs, and then tampers with their assembly and with the hints to it. */
 class AssemblyLegTest {
   private static final Stages FRAMES = compile("frames", "");
   private static final Stages FLAGS = compile("flags", "");
@@ -55,7 +56,7 @@ class AssemblyLegTest {
         "unrolled"
       })
   void theCompilersOwnOutputIsProved(String options) {
-    for (String program : List.of("frames", "flags")) {
+    for (String program : List.of("frames", "flags", "saved")) {
       Stages stages = compile(program, options);
 
       assertThat(failure(stages, stages.code())).isEmpty();
@@ -177,6 +178,17 @@ class AssemblyLegTest {
   }
 
   @Test
+  void anExportAnswersForWhatItsCalleesDoNotKeep() {
+    Stages stages = compile("saved", "windows");
+
+    assertRefused(
+        stages,
+        edited(stages, ".Lfill:", ".Lfill:/vpxor %xmm7, %xmm7, %xmm7"),
+        "until_zero",
+        "restore `xmm7`");
+  }
+
+  @Test
   void aFileMayHaveBeenThroughAnEditorOfWindows() {
     String text = "\uFEFF# mine\r\n" + FRAMES.code().text().text().replace("\n", "\r\n\r\n");
 
@@ -244,6 +256,7 @@ class AssemblyLegTest {
     Map<CodeHints.Edge, Integer> loops = hints(FLAGS, "nested").loops();
 
     assertRefused(FLAGS, withLoops("nested", Map.of()), "nested", "has no loop");
+    assertRefused(FLAGS, rotated("count", Set.of(0)), "count", "where the source does not");
     assertRefused(
         FLAGS,
         withLoops("nested", Maps.transformValues(loops, number -> 1 - number)),
@@ -322,6 +335,15 @@ class AssemblyLegTest {
         stages,
         name,
         new OfFunction(old.label(), parameters, results, old.stack(), old.loops(), old.rotated()));
+  }
+
+  private static CompiledCode rotated(String name, Set<Integer> loops) {
+    OfFunction old = hints(FLAGS, name);
+    return with(
+        FLAGS,
+        name,
+        new OfFunction(
+            old.label(), old.parameters(), old.results(), old.stack(), old.loops(), loops));
   }
 
   private static CompiledCode withLoops(String name, Map<CodeHints.Edge, Integer> loops) {
