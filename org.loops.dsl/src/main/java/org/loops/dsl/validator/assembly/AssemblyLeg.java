@@ -2,10 +2,11 @@ package org.loops.dsl.validator.assembly;
 
 import com.google.common.base.Suppliers;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
@@ -22,6 +23,7 @@ import org.loops.dsl.validator.logic.Meanings;
 import org.loops.dsl.validator.product.Lockstep;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.validator.tree.Excerpts;
 import org.loops.dsl.validator.tree.Residence;
 import org.loops.dsl.validator.tree.TreeProgram;
 
@@ -35,6 +37,8 @@ public final class AssemblyLeg {
   private final Meanings meanings;
   private final Map<String, Function> functions;
   private final Supplier<Listing> listing;
+  private final Excerpts excerpts;
+  private final Supplier<Optional<String>> stranger = Suppliers.memoize(this::stranger);
   private final Templates templates = new Templates();
   private final Map<String, Contract> proved = new HashMap<>();
   private final Map<String, Unproved> failed = new HashMap<>();
@@ -44,6 +48,7 @@ public final class AssemblyLeg {
     this.code = code;
     this.meanings = meanings;
     this.functions = source.program().functionsByName();
+    this.excerpts = new Excerpts(source.program());
     this.listing = Suppliers.memoize(() -> code.reader().read(code.text()));
   }
 
@@ -96,8 +101,8 @@ public final class AssemblyLeg {
     Residence residence = new Addresses(frame, stack.base(), constants, machine.words);
     SourceLoops loops = new SourceLoops(function, hints.rotated());
     Program shaped =
-        source
-            .program()
+        excerpts
+            .of(function.name())
             .mapFunctions(each -> each.name().equals(function.name()) ? loops.function() : each);
     TreeProgram tree =
         new TreeProgram(proof.source(), shaped, function.name(), inputs -> residence, 1);
@@ -139,18 +144,24 @@ public final class AssemblyLeg {
 
   /** Any other global symbol could take the place of some function of the user's program. */
   private int entryOfExport(Function function) {
-    Map<String, Integer> exports = new LinkedHashMap<>(listing.get().exports());
+    Map<String, Integer> exports = listing.get().exports();
     int entry = entry(function, exports.get(function.symbol()));
+    if (stranger.get().isPresent()) {
+      String symbol = stranger.get().get();
+      throw new Unproved(
+          Machine.origin(listing.get().code().get(exports.get(symbol))),
+          "exports `%s`, which the source does not".formatted(symbol));
+    }
+    return entry;
+  }
+
+  private Optional<String> stranger() {
+    Set<String> symbols = new LinkedHashSet<>(listing.get().exports().keySet());
     functions.values().stream()
         .filter(Function::isExported)
         .map(Function::symbol)
-        .forEach(exports::remove);
-    for (Map.Entry<String, Integer> other : exports.entrySet()) {
-      throw new Unproved(
-          Machine.origin(listing.get().code().get(other.getValue())),
-          "exports `%s`, which the source does not".formatted(other.getKey()));
-    }
-    return entry;
+        .forEach(symbols::remove);
+    return symbols.stream().findFirst();
   }
 
   private static int entry(Function function, Integer line) {
