@@ -42,6 +42,7 @@ class NormalisationTest {
               Term.concat(List.of(x, x.shiftRight(Term.constant(2, 8), signed))),
               x.resize(6, signed).divide(y.resize(6, signed), signed).extract(0, 3),
               x.and(6),
+              Term.concat(List.of(x, y)).shiftRight(Term.constant(2, 8), signed),
               x.multiply(Term.constant(3, 3)).multiply(y),
               x.bit(0).resize(3, false).xor(y.bit(1).resize(3, false)),
               x.xor(y).xor(x.multiply(y)).xor(x.multiply(y)),

@@ -48,7 +48,8 @@ final class Lookalikes {
     this.mostCredit = effort == Effort.GUESS ? 10 * PATIENCE : 1;
     this.weakCredit = effort == Effort.GUESS ? 2 * PATIENCE : 0;
     for (Term part : owners.keySet()) {
-      unpaired.addAll(Reordering.links(part));
+      boolean isUnwritten = ByteArrays.isArray(part) && !ByteArrays.is(ByteArrays.STORE, part);
+      unpaired.addAll(isUnwritten ? List.of(part) : Reordering.links(part));
     }
   }
 

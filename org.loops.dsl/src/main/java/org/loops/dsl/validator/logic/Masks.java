@@ -26,6 +26,8 @@ enum Masks implements TermPool.Rule {
   BLEND,
   /** Bits of a shifted word are bits of the word. */
   SHIFTED_BITS,
+  /** A shift of joined parts leaves the upper ones, as when a field is taken from some bytes. */
+  SHIFTED_PARTS,
   /** A word that is shifted up and down by half its width is its low half, extended. */
   UP_AND_DOWN,
   /** Words whose signs are flipped compare as the words do when they are read the other way. */
@@ -60,6 +62,10 @@ enum Masks implements TermPool.Rule {
           op == Op.EXTRACT && isWiring(left)
               ? shifted(left, term.low(), term.bits())
               : Optional.empty();
+      case SHIFTED_PARTS ->
+          op == Op.SHIFT_RIGHT && right.isConstant() && isJoined(left)
+              ? shifted(term, 0, term.bits())
+              : Optional.empty();
       case UP_AND_DOWN ->
           (op == Op.SHIFT_RIGHT || op == Op.SIGNED_SHIFT_RIGHT)
                   && left.op() == Op.SHIFT_LEFT
@@ -82,6 +88,10 @@ enum Masks implements TermPool.Rule {
                       : left.lessThan(right, false))
               : Optional.empty();
     };
+  }
+
+  private static boolean isJoined(Term word) {
+    return (word.op() == Op.ZERO_EXTEND ? word.operand(0) : word).op() == Op.CONCAT;
   }
 
   private static boolean isNatural(Term word) {

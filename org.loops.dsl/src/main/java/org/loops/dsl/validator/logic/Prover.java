@@ -188,7 +188,14 @@ public final class Prover {
             each ->
                 context(each).deduction().provesInFocus(Term.FALSE, Deduction.FEW_STEPS)
                     || provesHere(each, source, target, bytes, effort)
-                    || refutes(each, effort));
+                    || (isDecided(each, source)
+                        && isDecided(each, target)
+                        && refutes(each, effort)));
+  }
+
+  /** Otherwise its cases have been tried one by one, and one of those was possible. */
+  private boolean isDecided(Guard guard, Term array) {
+    return logic.under(guard, array).op() != Op.SELECT;
   }
 
   /** Values that pass the guard and the assumptions, and for which the claim is false. */

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,6 +23,8 @@ import org.loops.dsl.validator.logic.Prover.Effort;
  * difference costs one small question, and all that is built on it becomes one term. Trusted.
  */
 final class WordComparison {
+  private record Attempt(Term one, Term other, Effort effort) {}
+
   private final Logic logic;
   private final Guard guard;
   private final Deduction deduction;
@@ -32,6 +35,9 @@ final class WordComparison {
   private final Map<Term, Term> equal = new HashMap<>();
 
   private final Map<Term, Boolean> equations = new HashMap<>();
+
+  /** Each pair of arrays is tried once, since its proof may come upon the same pair. */
+  private final Set<Attempt> tried = new HashSet<>();
 
   WordComparison(Logic logic, Guard guard, Deduction deduction, Sampling sampling) {
     this.logic = logic;
@@ -100,9 +106,7 @@ final class WordComparison {
   /** Opens what the two do not share, and compares their lanes. */
   private boolean provesOpened(Term one, Term other, Samples samples, Effort effort) {
     if (ByteArrays.isArray(one) || ByteArrays.isArray(other)) {
-      return Stream.of(one, other)
-              .allMatch(each -> ByteArrays.isArray(each) && !logic.arrays().hasUndefined(each))
-          && new ArrayComparison(logic, guard, deduction, effort).proves(one, other, 0);
+      return provesArrays(one, other, effort);
     }
     Opening opening =
         deduction
@@ -112,6 +116,14 @@ final class WordComparison {
     Proof proof = lanes.size() > 1 ? this::provesOpened : this::provesLane;
     return lanes.stream()
         .allMatch(lane -> merges(lane.get(0), lane.get(1), samples, effort, proof));
+  }
+
+  /** Only arrays without undefined bytes can stand for each other. */
+  private boolean provesArrays(Term one, Term other, Effort effort) {
+    return Stream.of(one, other)
+            .allMatch(each -> ByteArrays.isArray(each) && !logic.arrays().hasUndefined(each))
+        && tried.add(new Attempt(one, other, effort))
+        && new ArrayComparison(logic, guard, deduction, effort).proves(one, other, 0);
   }
 
   private boolean provesLane(Term one, Term other, Samples samples, Effort effort) {
@@ -191,8 +203,10 @@ final class WordComparison {
     for (Term part : lookalikes.parts()) {
       logic.budget().spend(1);
       link(part, rebuilt(part, this::latest));
+      // Conditions look alike too often to be worth premises.
+      Proof suitable = part.bits() == 1 ? this::isValid : proof;
       lookalikes.offer(
-          part, latest(part), partner -> merges(part, partner, samples, effort, proof));
+          part, latest(part), partner -> merges(part, partner, samples, effort, suitable));
     }
   }
 

@@ -28,6 +28,8 @@ public final class Solver {
 
   private record Question(List<Term> conditions, Limits limits) {}
 
+  private static final Limits SHORT = new Limits(30_000, 1500);
+
   private final LongConsumer meter;
   private final TermPool shapes = new TermPool(List.of());
   private final Map<Leaf, Term> variables = new HashMap<>();
@@ -74,21 +76,31 @@ public final class Solver {
     return copy;
   }
 
+  /** Each procedure has a short try before either has a long one. */
   private Answer answer(List<Term> conditions, Collection<Term> parts, Limits limits) {
     Supplier<Circuit> circuit = Suppliers.memoize(() -> new Circuit(conditions, meter));
-    boolean suitsGates = Suitability.ofGates(parts, limits);
-    Answer answer =
-        suitsGates && !Suitability.ofArithmetic(parts)
-            ? circuit.get().simulate()
-            : new Answer.Unknown();
-    if (answer instanceof Answer.Unknown && parts.stream().anyMatch(part -> part.bits() > 1)) {
-      answer = new Arithmetic(conditions, meter).solve(limits.steps());
+    List<Supplier<Answer>> attempts = new ArrayList<>();
+    if (Suitability.ofGates(parts, limits) && !Suitability.ofArithmetic(parts)) {
+      attempts.add(() -> circuit.get().simulate());
     }
-    boolean isOpen =
-        answer instanceof Answer.Unknown
-            || (answer instanceof Answer.Possible possible
-                && !holds(conditions, possible.values()));
-    return isOpen && suitsGates ? circuit.get().solve(limits.conflicts()) : answer;
+    for (Limits each :
+        limits.conflicts() > SHORT.conflicts() ? List.of(SHORT, limits) : List.of(limits)) {
+      if (parts.stream().anyMatch(part -> part.bits() > 1)) {
+        attempts.add(() -> new Arithmetic(conditions, meter).solve(each.steps()));
+      }
+      if (Suitability.ofGates(parts, each)) {
+        attempts.add(() -> circuit.get().solve(each.conflicts()));
+      }
+    }
+    Answer answer = new Answer.Unknown();
+    for (Supplier<Answer> attempt : attempts) {
+      answer = attempt.get();
+      if (answer instanceof Answer.Impossible
+          || (answer instanceof Answer.Possible possible && holds(conditions, possible.values()))) {
+        break;
+      }
+    }
+    return answer;
   }
 
   private static boolean holds(List<Term> conditions, Map<Term, BigInteger> values) {
