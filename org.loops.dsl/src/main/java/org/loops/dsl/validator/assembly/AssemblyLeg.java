@@ -2,22 +2,28 @@ package org.loops.dsl.validator.assembly;
 
 import com.google.common.base.Suppliers;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.CodeHints;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.Listing;
+import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Budget;
+import org.loops.dsl.validator.logic.ByteArrays;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Meanings;
 import org.loops.dsl.validator.product.Lockstep;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.validator.tree.Excerpts;
 import org.loops.dsl.validator.tree.Residence;
 import org.loops.dsl.validator.tree.TreeProgram;
 
@@ -31,6 +37,8 @@ public final class AssemblyLeg {
   private final Meanings meanings;
   private final Map<String, Function> functions;
   private final Supplier<Listing> listing;
+  private final Excerpts excerpts;
+  private final Supplier<Optional<String>> stranger = Suppliers.memoize(this::stranger);
   private final Templates templates = new Templates();
   private final Map<String, Contract> proved = new HashMap<>();
   private final Map<String, Unproved> failed = new HashMap<>();
@@ -40,6 +48,7 @@ public final class AssemblyLeg {
     this.code = code;
     this.meanings = meanings;
     this.functions = source.program().functionsByName();
+    this.excerpts = new Excerpts(source.program());
     this.listing = Suppliers.memoize(() -> code.reader().read(code.text()));
   }
 
@@ -49,11 +58,11 @@ public final class AssemblyLeg {
    * text that cannot be read gives a {@code Refusal}.
    */
   public void prove(String name, Budget budget) {
-    Function function = functions.get(name);
+    Function function = Objects.requireNonNull(functions.get(name), name);
     if (failed.containsKey(name)) {
       throw failed.get(name);
     }
-    if (function == null || proved.containsKey(name)) {
+    if (proved.containsKey(name)) {
       return;
     }
     try {
@@ -89,15 +98,11 @@ public final class AssemblyLeg {
     Stack stack = new Stack(machine, frame, hints.stack(), contract.alignment);
     Constants constants = new Constants(machine, text, source.data(), code.hints().dataLabels());
     Calls calls = new Calls(machine, stack, code.convention(), contract, callees);
-    Residence residence =
-        variable ->
-            frame.offsets().containsKey(variable)
-                ? Optional.of(stack.base().add(frame.offsets().get(variable)))
-                : constants.address(variable);
+    Residence residence = new Addresses(frame, stack.base(), constants, machine.words);
     SourceLoops loops = new SourceLoops(function, hints.rotated());
     Program shaped =
-        source
-            .program()
+        excerpts
+            .of(function.name())
             .mapFunctions(each -> each.name().equals(function.name()) ? loops.function() : each);
     TreeProgram tree =
         new TreeProgram(proof.source(), shaped, function.name(), inputs -> residence, 1);
@@ -117,20 +122,46 @@ public final class AssemblyLeg {
     return contract;
   }
 
+  /** The source's variables lie in the text's frame and among its constants. */
+  private record Addresses(Frame frame, Term base, Constants constants, Memory words)
+      implements Residence {
+    @Override
+    public Optional<Term> address(Variable variable) {
+      Integer offset = frame.offsets().get(variable);
+      return offset != null ? Optional.of(base.add(offset)) : constants.address(variable);
+    }
+
+    @Override
+    public Term load(ByteArrays arrays, Term memory, Term address, int bytes) {
+      return words.load(memory, address, bytes);
+    }
+
+    @Override
+    public Term store(ByteArrays arrays, Term memory, Term address, Term word) {
+      return words.store(memory, address, word);
+    }
+  }
+
   /** Any other global symbol could take the place of some function of the user's program. */
   private int entryOfExport(Function function) {
-    Map<String, Integer> exports = new LinkedHashMap<>(listing.get().exports());
+    Map<String, Integer> exports = listing.get().exports();
     int entry = entry(function, exports.get(function.symbol()));
+    if (stranger.get().isPresent()) {
+      String symbol = stranger.get().get();
+      throw new Unproved(
+          Machine.origin(listing.get().code().get(exports.get(symbol))),
+          "exports `%s`, which the source does not".formatted(symbol));
+    }
+    return entry;
+  }
+
+  private Optional<String> stranger() {
+    Set<String> symbols = new LinkedHashSet<>(listing.get().exports().keySet());
     functions.values().stream()
         .filter(Function::isExported)
         .map(Function::symbol)
-        .forEach(exports::remove);
-    for (Map.Entry<String, Integer> other : exports.entrySet()) {
-      throw new Unproved(
-          Machine.origin(listing.get().code().get(other.getValue())),
-          "exports `%s`, which the source does not".formatted(other.getKey()));
-    }
-    return entry;
+        .forEach(symbols::remove);
+    return symbols.stream().findFirst();
   }
 
   private static int entry(Function function, Integer line) {

@@ -15,7 +15,7 @@ import org.loops.dsl.validator.logic.Logic;
 
 /**
  * The source or the target of a proof. They differ in what goes wrong: the source is taken to be
- * safe, and the target must be shown to be.
+ * safe, and the target must be shown to be. Trusted.
  */
 public final class Side {
   private final Logic logic;
@@ -71,7 +71,7 @@ public final class Side {
 
   /** What a location is to hold where paths have met. */
   Value joined(Guard where, Value value) {
-    return choices.map(each -> value.with(each.usual(where, value.term()))).orElse(value);
+    return choices.map(each -> value.with(each.usual(where, value.term(), source))).orElse(value);
   }
 
   void noteJoin(Guard first) {
