@@ -139,7 +139,8 @@ final class Obligations {
       Guard open = unmatched(access, access.guard().and(where), candidates);
       if (!open.isNever()
           && !isAhead(access, access.guard().and(where))
-          && !logic.prover().refutes(open, Effort.FULL)
+          && !logic.prover().refutes(open, Effort.GUESS)
+ && !isCovered(access, open, likely(access, candidates))
           && !isCovered(access, open, candidates)) {
         String verb = access.writes() ? "write" : "read";
         throw new Unproved(
@@ -219,6 +220,23 @@ final class Obligations {
         || logic
             .prover()
             .proves(where, ways.values().stream().reduce(Term.FALSE, Term::or), Effort.FULL);
+  }
+
+  
+
+  /** Those that meet an access for one choice of values, as where a counter is narrow. */
+  private List<Access> likely(Access access, List<Access> candidates) {
+    List<Term> gaps = new ArrayList<>(List.of(access.address()));
+    candidates.forEach(each -> gaps.add(each.address().subtract(access.address())));
+    Term values = Term.concat(gaps).substitute(variable -> Term.constant(77, variable.bits()));
+    List<Access> near = new ArrayList<>();
+    for (int at = 0; at < candidates.size(); at++) {
+      long gap = values.lane(access.address().bits(), at + 1).value(true).longValue();
+      if (gap > -candidates.get(at).bytes() && gap < access.bytes()) {
+        near.add(candidates.get(at));
+      }
+    }
+    return near;
   }
 
   private boolean isCovered(Access access, Guard where, List<Access> candidates) {
