@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
@@ -36,7 +37,9 @@ public record Hits(
   }
 
   Term isClear(Path target) {
-    return mask.apply(target.detached()).equalTo(0);
+    Term word = mask.apply(target.detached());
+    // This is the target's own test, where a hit clears its bits.
+    return word.op() == Op.XOR ? word.operand(0).equalTo(word.operand(1)) : word.equalTo(0);
   }
 
   /** The condition that each lane has all of its bits or none, and that there are no others. */

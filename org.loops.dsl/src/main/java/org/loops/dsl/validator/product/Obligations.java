@@ -140,7 +140,7 @@ final class Obligations {
       if (!open.isNever()
           && !isAhead(access, access.guard().and(where))
           && !logic.prover().refutes(open, Effort.GUESS)
- && !isCovered(access, open, likely(access, candidates))
+          && !isCovered(access, open, likely(access, candidates))
           && !isCovered(access, open, candidates)) {
         String verb = access.writes() ? "write" : "read";
         throw new Unproved(
@@ -221,8 +221,6 @@ final class Obligations {
             .prover()
             .proves(where, ways.values().stream().reduce(Term.FALSE, Term::or), Effort.FULL);
   }
-
-  
 
   /** Those that meet an access for one choice of values, as where a counter is narrow. */
   private List<Access> likely(Access access, List<Access> candidates) {

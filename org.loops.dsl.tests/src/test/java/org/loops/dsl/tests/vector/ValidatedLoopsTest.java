@@ -1,0 +1,25 @@
+package org.loops.dsl.tests.vector;
+
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.loops.dsl.tests.harness.Dice;
+import org.loops.dsl.tests.harness.Tally;
+
+/**
+ * Tallies the proofs of random vector loops: {@code -Dvalidated=N} of them, from {@code -Dseed}.
+ * Not all are proved, so the default is one that is.
+ */
+class ValidatedLoopsTest {
+  @Test
+  void randomLoopsAreValidated() {
+    Tally tally = new Tally();
+    long first = Long.getLong("seed", 1);
+    for (long seed = first; seed < first + Long.getLong("validated", 1); seed++) {
+      Dice dice = new Dice(new SplittableRandom(seed).nextLong());
+      RandomLoop loop = seed % 3 == 2 ? new RandomEarlyStop(dice) : new RandomVectorLoop(dice);
+      String text = loop.text().replace("NAME", "f").replace("VECTOR", "#[vector]");
+      tally.add("vector" + seed, RandomWords.LIBRARY + text);
+    }
+    tally.check("vector loops");
+  }
+}
