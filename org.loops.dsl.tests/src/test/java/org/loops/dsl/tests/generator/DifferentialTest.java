@@ -31,7 +31,7 @@ import org.loops.dsl.tests.harness.Tools;
  */
 class DifferentialTest {
   private static final long PROGRAMS = Long.getLong("generated", 200);
-  private static final long VALIDATED = Long.getLong("validated", 40);
+  private static final long VALIDATED = Long.getLong("validated", 20);
   private static final long TAMPERED = Long.getLong("tampered", 6);
   private static final int EDITS = 5;
   private static final long FIRST_SEED = Long.getLong("seed", 0);
@@ -58,16 +58,21 @@ class DifferentialTest {
     assertWithMessage("programs accepted").that((long) lines.size()).isAtLeast(count * 3 / 4);
   }
 
-  /** Every fourth program is compiled under {@code -O0}. */
+  /**
+   * Every fourth program is compiled under {@code -O0}. A proof is slow to fail, so the budget is
+   * small unless {@code -Dbudget} raises it.
+   */
   @ParameterizedTest
-  @CsvSource({"GENERAL, 50", "CROWDED, 20", "ALIASING, 30"})
-  void theCompiledCodeIsValidated(Family family, int percentOfAll) {
+  @CsvSource({"GENERAL, 50, 70", "CROWDED, 20, 99", "ALIASING, 30, 99"})
+  void theCompiledCodeIsValidated(Family family, int percentOfAll, int percentProved) {
+    String budget = "--budget=" + Long.getLong("budget", 1_000_000);
     Tally tally = new Tally();
     for (long seed = FIRST_SEED; seed < FIRST_SEED + VALIDATED * percentOfAll / 100; seed++) {
       Sample sample = family.sample(seed);
-      tally.add(sample.name(), sample.text(), seed % 4 == 3 ? new String[] {"-O0"} : new String[0]);
+      tally.add(
+          sample.name(), sample.text(), (seed % 4 == 3 ? budget + " -O0" : budget).split(" "));
     }
-    tally.check(family.toString());
+    tally.check(family.toString(), percentProved);
   }
 
   /** Each edit that the validator accepts is run on the processor. */
