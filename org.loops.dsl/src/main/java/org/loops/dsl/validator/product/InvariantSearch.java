@@ -142,7 +142,6 @@ final class InvariantSearch {
       Optional<Relation> copy = copy(location, lonely, true);
       copy.ifPresent(relation -> relations.put(location, relation));
       if (copy.isEmpty()
-          && lockstep.counts()
           && relations.get(location) instanceof Relation.Free free
           && free.like().term().bits() == 1) {
         lonely.forEach(word -> latch(word, location));
@@ -229,9 +228,7 @@ final class InvariantSearch {
   }
 
   private Optional<Relation> counter(Location location, LoopInvariant old, PathPair start) {
-    if (!lockstep.counts()
-        || (isVector && head.checkpoint().isEmpty())
-        || old.relations().containsKey(location)) {
+    if ((isVector && head.checkpoint().isEmpty()) || old.relations().containsKey(location)) {
       return Optional.empty();
     }
     Optional<Value> before = start.get(location);
@@ -248,21 +245,18 @@ final class InvariantSearch {
         : Optional.empty();
   }
 
+  /** The answer of a quantifier beside vector code is a word of 0 or 1. */
   private Relation unrelated(Location location) {
     Value like = back.get(location).or(() -> entry.get(location)).orElseThrow();
-    int width = like.term().bits();
-    List<Integer> widths =
-        isVector ? List.of(1) : lockstep.counts() ? List.of() : List.of(8, 16, 32);
-    for (int bits : isUsed(location) && width % 8 == 0 ? widths : List.<Integer>of()) {
-      Relation narrow = new Relation.Narrow(bits, width);
-      if (bits < width
-          && !failed.contains(new Guess(location, narrow))
-          && fits(entry, location, bits)
-          && fits(back, location, bits)) {
-        return narrow;
-      }
-    }
-    return new Relation.Free(like);
+    Relation bit = new Relation.Narrow(1, like.term().bits());
+    boolean isBit =
+        isVector
+            && isUsed(location)
+            && like.term().bits() % 8 == 0
+            && !failed.contains(new Guess(location, bit))
+            && fits(entry, location, 1)
+            && fits(back, location, 1);
+    return isBit ? bit : new Relation.Free(like);
   }
 
   private static boolean fits(PathPair state, Location location, int bits) {
