@@ -96,8 +96,9 @@ public final class AssemblyLeg {
     Frame frame = source.frames().get(function.name());
     Machine machine = new Machine(proof.target(), code.target(), templates, origin);
     Stack stack = new Stack(machine, frame, hints.stack(), contract.alignment);
-    Constants constants = new Constants(machine, text, source.data(), code.hints().dataLabels());
-    Calls calls = new Calls(machine, stack, code.convention(), contract, callees);
+    ReadOnlyData constants =
+        new ReadOnlyData(machine, text, source.data(), code.hints().dataLabels());
+    Linkage calls = new Linkage(machine, stack, code.convention(), contract, callees);
     Residence residence = new Addresses(frame, stack.base(), constants, machine.words);
     SourceLoops loops = new SourceLoops(function, hints.rotated());
     Program shaped =
@@ -123,7 +124,7 @@ public final class AssemblyLeg {
   }
 
   /** The source's variables lie in the text's frame and among its constants. */
-  private record Addresses(Frame frame, Term base, Constants constants, Memory words)
+  private record Addresses(Frame frame, Term base, ReadOnlyData constants, MemoryChain words)
       implements Residence {
     @Override
     public Optional<Term> address(Variable variable) {

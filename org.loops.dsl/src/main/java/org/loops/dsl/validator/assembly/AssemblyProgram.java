@@ -41,8 +41,8 @@ final class AssemblyProgram implements Lockstep.Program {
 
   private final Machine machine;
   private final Stack stack;
-  private final Constants constants;
-  private final Calls calls;
+  private final ReadOnlyData constants;
+  private final Linkage calls;
   private final Blocks blocks;
   private final LoopNest nest;
   private final LiveRegisters live;
@@ -57,8 +57,8 @@ final class AssemblyProgram implements Lockstep.Program {
   AssemblyProgram(
       Machine machine,
       Stack stack,
-      Constants constants,
-      Calls calls,
+      ReadOnlyData constants,
+      Linkage calls,
       Blocks blocks,
       SourceLoops sourceLoops,
       CodeHints.OfFunction hints) {

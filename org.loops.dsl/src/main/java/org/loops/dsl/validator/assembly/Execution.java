@@ -22,13 +22,13 @@ import org.loops.dsl.validator.product.Path;
 final class Execution {
   private final Machine machine;
   private final Stack stack;
-  private final Constants constants;
+  private final ReadOnlyData constants;
   private final Path path;
   private final Listing.Line line;
   private final Instruction row;
   private final Origin origin;
 
-  Execution(Machine machine, Stack stack, Constants constants, Path path, Listing.Line line) {
+  Execution(Machine machine, Stack stack, ReadOnlyData constants, Path path, Listing.Line line) {
     this.machine = machine;
     this.stack = stack;
     this.constants = constants;

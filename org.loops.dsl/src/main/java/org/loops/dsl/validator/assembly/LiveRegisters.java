@@ -21,13 +21,13 @@ import org.loops.dsl.validator.product.Location;
 final class LiveRegisters {
   private final Machine machine;
   private final Blocks blocks;
-  private final Calls calls;
+  private final Linkage calls;
   private final Set<Condition> tested = new LinkedHashSet<>();
   private final long[] written;
   private final long[] atStart;
   private final long[][] after;
 
-  LiveRegisters(Machine machine, Blocks blocks, Calls calls) {
+  LiveRegisters(Machine machine, Blocks blocks, Linkage calls) {
     this.machine = machine;
     this.blocks = blocks;
     this.calls = calls;

@@ -26,7 +26,7 @@ final class Machine {
   final Origin origin;
 
   final Location memory;
-  final Memory words;
+  final MemoryChain words;
 
   /** Whether the MMX registers are in use, so that C cannot compute with a {@code long double}. */
   final Location mmxInUse;
@@ -43,7 +43,7 @@ final class Machine {
     this.registers = target.registers().stream().map(side::location).toList();
     this.flags = target.flags().stream().map(side::location).toList();
     this.memory = side.location(Symbols.MEMORY);
-    this.words = new Memory(logic.arrays());
+    this.words = new MemoryChain(logic.arrays());
     this.mmxInUse = side.location("the state of the MMX registers");
   }
 

@@ -63,7 +63,7 @@ final class Mnemonics {
     }
     List<Written> operands = new ArrayList<>();
     (intel ? texts : Lists.reverse(texts))
-        .forEach(text -> operands.add(Operands.read(text, intel)));
+        .forEach(text -> operands.add(OperandReader.read(text, intel)));
     Found best = null;
     for (Entry entry : entries.get(mnemonic)) {
       Optional<Found> found = match(entry, operands);
@@ -135,7 +135,7 @@ final class Mnemonics {
     }
     if (operand instanceof Written.Constant constant) {
       BigInteger bits = TwosComplement.unsigned(constant.value(), port.bits());
-      return Operands.fits(constant.value(), port.bits())
+      return OperandReader.fits(constant.value(), port.bits())
           && kinds.stream().anyMatch(kind -> kind.holds(bits, port.bits()));
     }
     return port instanceof Port.Destination;

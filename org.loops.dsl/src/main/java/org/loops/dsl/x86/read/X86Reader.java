@@ -26,7 +26,7 @@ import org.loops.dsl.x86.isa.InternalRows;
 
 /** Reads the files that loopc writes for the GNU assembler, for ELF or else for Mach-O. Trusted. */
 public record X86Reader(boolean isElf) implements Listing.Reader {
-  private static final Pattern LABEL = Pattern.compile(Operands.NAME + ":");
+  private static final Pattern LABEL = Pattern.compile(OperandReader.NAME + ":");
   private static final Pattern GLOBAL = Pattern.compile("\\.globa?l ([A-Za-z_]\\w*)");
   private static final Pattern ALIGNMENT = Pattern.compile("\\.p2align (\\d|1[0-2])");
   private static final Pattern BLANKS = Pattern.compile("[ \t]+");
@@ -41,8 +41,8 @@ public record X86Reader(boolean isElf) implements Listing.Reader {
               "\\.cfi_(?:adjust_cfa_offset|def_cfa(?:_register|_offset)?|(?:rel_)?offset|restore|escape) [-\\w%, ]+",
               "\\.loc \\d+ \\d+(?: \\d+)?",
               "\\.file (?:\\d+ )?\"(?:[^\"\\\\]++|\\\\[0-7]{3})*+\"",
-              "\\.type " + Operands.NAME + ", ?@function",
-              "\\.size " + Operands.NAME + ", ?\\. ?- ?" + Operands.NAME));
+              "\\.type " + OperandReader.NAME + ", ?@function",
+              "\\.size " + OperandReader.NAME + ", ?\\. ?- ?" + OperandReader.NAME));
 
   private static final Map<String, Integer> CELLS =
       Map.of(".byte", 1, ".short", 2, ".long", 4, ".quad", 8);
@@ -199,8 +199,8 @@ public record X86Reader(boolean isElf) implements Listing.Reader {
     private void cells(String list, int bytes) {
       require(section != Section.CODE, "data cannot stand among the code");
       for (String cell : Splitter.on(',').trimResults(CharMatcher.is(' ')).split(list)) {
-        BigInteger value = Operands.number(cell);
-        require(Operands.fits(value, 8 * bytes), "`" + cell + "` is too large here");
+        BigInteger value = OperandReader.number(cell);
+        require(OperandReader.fits(value, 8 * bytes), "`" + cell + "` is too large here");
         for (int index = 0; section == Section.CONSTANTS && index < bytes; index++) {
           constants.add((byte) (value.longValue() >> (8 * index)));
         }

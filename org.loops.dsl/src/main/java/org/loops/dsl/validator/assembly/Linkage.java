@@ -30,7 +30,7 @@ import org.loops.dsl.validator.product.Value;
 import org.loops.dsl.validator.tree.Ports;
 
 /** The ways into and out of a function: its entry, its calls and its return. Trusted. */
-final class Calls {
+final class Linkage {
   /** The one function of C that compiled code calls. It takes an address and a length. */
   private static final String RANDOM_BYTES = "__jasmin_syscall_randombytes__";
 
@@ -46,7 +46,7 @@ final class Calls {
   private final Term mmxAtEntry;
 
   /** Takes the contracts of the callees that are proved, by their entries. */
-  Calls(
+  Linkage(
       Machine machine, Stack stack, Abi convention, Contract own, Map<Integer, Contract> callees) {
     this.machine = machine;
     this.stack = stack;

@@ -15,7 +15,7 @@ import org.loops.dsl.x86.isa.X86Register;
  * Reads one operand, in the syntax of AT&amp;T or of Intel. Nothing is computed but a sign.
  * Trusted.
  */
-final class Operands {
+final class OperandReader {
   static final String NAME = "[A-Za-z_.][\\w.]*+";
 
   /** To the assembler, a leading zero would make it octal. */
@@ -47,7 +47,7 @@ final class Operands {
       Map.of("byte", 8, "word", 16, "dword", 32, "qword", 64, "xmmword", 128, "ymmword", 256);
   private static final Map<String, Written.InRegister> REGISTERS = registers();
 
-  private Operands() {}
+  private OperandReader() {}
 
   private static Map<String, Written.InRegister> registers() {
     Map<String, Written.InRegister> all = new HashMap<>();
@@ -110,8 +110,8 @@ final class Operands {
   }
 
   private static Operand.Memory address(Matcher parts) {
-    Optional<Operand> base = Optional.ofNullable(parts.group("base")).map(Operands::pointer);
-    Optional<Operand> index = Optional.ofNullable(parts.group("index")).map(Operands::pointer);
+    Optional<Operand> base = Optional.ofNullable(parts.group("base")).map(OperandReader::pointer);
+    Optional<Operand> index = Optional.ofNullable(parts.group("index")).map(OperandReader::pointer);
     if (base.isEmpty() && index.isEmpty()) {
       throw new Unreadable("an address needs a register");
     }

@@ -22,7 +22,7 @@ import org.loops.dsl.validator.product.Unproved;
  * bytes and alignment must be the global's. An array is then read as memory on both sides, and any
  * other constant is read from the text. Trusted.
  */
-final class Constants {
+final class ReadOnlyData {
   private final Machine machine;
   private final Listing text;
   private final Map<Variable, Datum> globals = new HashMap<>();
@@ -32,7 +32,7 @@ final class Constants {
   private final Set<Variable> checked = new HashSet<>();
 
   /** The labels, by the symbols of the globals, are hints. */
-  Constants(Machine machine, Listing text, List<Datum> data, Map<String, String> labels) {
+  ReadOnlyData(Machine machine, Listing text, List<Datum> data, Map<String, String> labels) {
     this.machine = machine;
     this.text = text;
     this.labels = labels;

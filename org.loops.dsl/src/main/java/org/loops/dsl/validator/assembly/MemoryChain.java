@@ -11,7 +11,7 @@ import org.loops.dsl.validator.logic.ByteArrays;
  * for what selection does: it reads only the low bytes of a word that is cut, knows a constant that
  * was just stored, and drops a store of what is there. Trusted.
  */
-final class Memory {
+final class MemoryChain {
   private record Cell(Term memory, Term address) {}
 
   private final ByteArrays arrays;
@@ -19,7 +19,7 @@ final class Memory {
   /** The longest word that is known to start at each place. */
   private final Map<Cell, Term> words = new HashMap<>();
 
-  Memory(ByteArrays arrays) {
+  MemoryChain(ByteArrays arrays) {
     this.arrays = arrays;
   }
 
