@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Prover.Effort;
 
@@ -77,11 +78,12 @@ final class Lookalikes {
       return;
     }
     List<Term> values = samples.stream().map(sample -> value(sample, part)).toList();
-    boolean isWeak =
+    boolean saysLittle =
         values.stream().allMatch(value -> value.value(true).bitLength() <= 1)
             || (values.get(0).value(true).bitLength() <= Byte.SIZE
                 && Set.copyOf(values).size() == 1);
-    Look look = new Look(values, isWeak ? inputs.get(part) : 0);
+    Look look = new Look(values, saysLittle ? inputs.get(part) : 0);
+    boolean isWeak = saysLittle || isOneSided(part);
     List<Term> partners =
         Lists.reverse((owner == Cones.Owner.FIRST ? second : first).get(look)).stream()
             .limit(MOST_PARTNERS)
@@ -99,6 +101,12 @@ final class Lookalikes {
     if (owner != Cones.Owner.FIRST) {
       second.put(look, part);
     }
+  }
+
+  /** Whether it is a choice that all samples make in the same way. */
+  private boolean isOneSided(Term part) {
+    return part.op() == Op.SELECT
+        && samples.stream().map(each -> each.value(part.operand(0))).distinct().count() == 1;
   }
 
   private boolean isWorthIt(Term part, Term partner) {

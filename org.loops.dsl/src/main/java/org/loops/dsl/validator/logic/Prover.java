@@ -1,13 +1,14 @@
 package org.loops.dsl.validator.logic;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.TreeMap;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Prover.Effort;
@@ -177,25 +178,40 @@ public final class Prover {
     return context.words().proves(left, right, effort);
   }
 
-  /** Proves it on both sides of the later choice. */
+  /** Proves it for each pair of arrays that the choices at the roots of the two may end in. */
   boolean provesByCases(Guard guard, Term source, Term target, int bytes, Effort effort) {
-    boolean bySource =
-        source.op() == Op.SELECT
-            && (target.op() != Op.SELECT || source.operand(0).id() > target.operand(0).id());
-    Guard then = logic.guard((bySource ? source : target).operand(0));
-    return Stream.of(guard.and(then), guard.andNot(then))
-        .allMatch(
-            each ->
-                context(each).deduction().provesInFocus(Term.FALSE, Deduction.FEW_STEPS)
-                    || provesHere(each, source, target, bytes, effort)
-                    || (isDecided(each, source)
-                        && isDecided(each, target)
-                        && refutes(each, effort)));
+    for (Map.Entry<Term, Guard> left : outcomes(guard, source).entrySet()) {
+      for (Map.Entry<Term, Guard> right : outcomes(left.getValue(), target).entrySet()) {
+        Guard both = right.getValue();
+        if (!isEvidentlySame(both, left.getKey(), right.getKey())
+            && !refutes(both, Effort.GUESS)
+            && !provesHere(both, left.getKey(), right.getKey(), bytes, effort)
+            && !refutes(both, effort)) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
-  /** Otherwise its cases have been tried one by one, and one of those was possible. */
-  private boolean isDecided(Guard guard, Term array) {
-    return logic.under(guard, array).op() != Op.SELECT;
+  /** What a tree of choices may end in, each with the part of the guard in which it does. */
+  private Map<Term, Guard> outcomes(Guard guard, Term array) {
+    Map<Term, Guard> outcomes = new LinkedHashMap<>();
+    TreeMap<Term, Guard> pending = new TreeMap<>(Comparator.comparingInt(Term::id));
+    pending.put(array, guard);
+    while (!pending.isEmpty()) {
+      Map.Entry<Term, Guard> last = pending.pollLastEntry();
+      Term term = last.getKey();
+      if (term.op() != Op.SELECT) {
+        outcomes.put(term, last.getValue());
+      } else {
+        Guard then = logic.guard(term.operand(0));
+        pending.merge(term.operand(1), last.getValue().and(then), Guard::or);
+        pending.merge(term.operand(2), last.getValue().andNot(then), Guard::or);
+      }
+    }
+    outcomes.values().removeIf(Guard::isNever);
+    return outcomes;
   }
 
   /** Values that pass the guard and the assumptions, and for which the claim is false. */
