@@ -169,7 +169,8 @@ final class InvariantSearch {
       for (Relation.Copy copy : candidates(location, leader, width, leaderWidth)) {
         if (!failed.contains(new Guess(location, copy))
             && agree(entry, location, copy, byProof)
-            && agree(back, location, copy, byProof)) {
+            && ((isVector && byProof && ByteArrays.isArray(last.get().term()))
+                || agree(back, location, copy, byProof))) {
           return Optional.of(copy);
         }
       }

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
+import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
@@ -224,12 +226,20 @@ final class Obligations {
 
   /** Those that meet an access for one choice of values, as where a counter is narrow. */
   private List<Access> likely(Access access, List<Access> candidates) {
-    List<Term> gaps = new ArrayList<>(List.of(access.address()));
-    candidates.forEach(each -> gaps.add(each.address().subtract(access.address())));
-    Term values = Term.concat(gaps).substitute(variable -> Term.constant(77, variable.bits()));
+    List<Term> gaps =
+        Lists.transform(candidates, each -> each.address().subtract(access.address()));
+    Map<Term, Term> values = new HashMap<>();
+    for (Term part : Term.parts(gaps)) {
+      boolean isUnknown = part.op() == Op.VARIABLE || part.op() == Op.FUNCTION;
+      values.put(
+          part,
+          isUnknown
+              ? Term.constant(77, part.bits())
+              : part.with(Lists.transform(part.operands(), values::get)));
+    }
     List<Access> near = new ArrayList<>();
     for (int at = 0; at < candidates.size(); at++) {
-      long gap = values.lane(access.address().bits(), at + 1).value(true).longValue();
+      long gap = values.get(gaps.get(at)).value(true).longValue();
       if (gap > -candidates.get(at).bytes() && gap < access.bytes()) {
         near.add(candidates.get(at));
       }
