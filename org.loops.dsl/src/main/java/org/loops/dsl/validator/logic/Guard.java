@@ -17,7 +17,7 @@ public final class Guard {
   public static final Guard NEVER = new Guard(null, 0, 0, null, null, Term.FALSE);
   public static final Guard ALWAYS = new Guard(null, 1, 0, null, null, Term.TRUE);
 
-  final Guards owner;
+  final GuardPool owner;
   final int id;
 
   /** The number of the condition that it tests first. Later conditions are nearer the root. */
@@ -28,7 +28,7 @@ public final class Guard {
   Term term;
   private Guard tail;
 
-  Guard(Guards owner, int id, int level, Guard high, Guard low, Term term) {
+  Guard(GuardPool owner, int id, int level, Guard high, Guard low, Term term) {
     this.owner = owner;
     this.id = id;
     this.level = level;

@@ -19,7 +19,7 @@ public final class Logic {
   private final TermPool pool = new TermPool(rules(sums));
   private final Meanings meanings;
   private final Budget budget;
-  private final Guards guards;
+  private final GuardPool guards;
   private final ByteArrays arrays = new ByteArrays(this);
   private final Assumptions assumptions = new Assumptions();
   private final Prover prover;
@@ -27,7 +27,7 @@ public final class Logic {
   public Logic(Meanings meanings, Budget budget) {
     this.meanings = meanings;
     this.budget = budget;
-    this.guards = new Guards(budget);
+    this.guards = new GuardPool(budget);
     this.prover = new Prover(this);
   }
 

@@ -13,7 +13,7 @@ import org.loops.dsl.term.WordRange;
 
 /**
  * Compares long chains of one operation up to their order, their brackets and the widths at which
- * they are taken. {@code Arithmetic} does the same for sums. Trusted.
+ * they are taken. {@code IntegerReading} does the same for sums. Trusted.
  */
 enum Reordering {
   AND(Op.AND, true),

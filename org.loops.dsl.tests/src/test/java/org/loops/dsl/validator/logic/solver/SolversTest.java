@@ -57,7 +57,11 @@ class SolversTest {
 
   @Test
   void arithmeticRefutesNothingThatCanHold() {
-    check(400, term -> true, false, conditions -> new Arithmetic(conditions, meter).solve(100_000));
+    check(
+        400,
+        term -> true,
+        false,
+        conditions -> new IntegerReading(conditions, meter).solve(100_000));
   }
 
   @Test
@@ -77,7 +81,7 @@ class SolversTest {
                   term.operand(1).isConstant() && !term.operand(1).is(0);
               default -> term.op().isComparison();
             };
-    check(400, isExact, true, conditions -> new Arithmetic(conditions, meter).solve(5_000_000));
+    check(400, isExact, true, conditions -> new IntegerReading(conditions, meter).solve(5_000_000));
   }
 
   /** Products and remainders are shared only from eight bits on, which brute force cannot reach. */
@@ -102,7 +106,7 @@ class SolversTest {
       terms.forEach(term -> conditions.add(term.equalTo(term.substitute(values::get))));
 
       assertWithMessage("%s", conditions)
-          .that(new Arithmetic(conditions, meter).solve(20_000))
+          .that(new IntegerReading(conditions, meter).solve(20_000))
           .isNotEqualTo(new Answer.Impossible());
     }
   }
@@ -115,7 +119,7 @@ class SolversTest {
       for (Answer answer :
           List.of(
               new Circuit(conditions, meter).simulate(),
-              new Arithmetic(conditions, meter).solve(1000))) {
+              new IntegerReading(conditions, meter).solve(1000))) {
         assertThat(answer instanceof Answer.Possible).isEqualTo(value >= -2 && value <= 3);
       }
     }

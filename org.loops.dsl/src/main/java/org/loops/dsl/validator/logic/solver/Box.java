@@ -7,14 +7,14 @@ import java.util.Arrays;
 import java.util.List;
 import org.loops.dsl.term.WordRange;
 
-/** The bounds of the unknowns of some {@link Inequalities}, in one case of the search. Trusted. */
+/** The bounds of the unknowns of some {@link IntegerSearch}, in one case of the search. Trusted. */
 final class Box {
   /**
    * The sum is not negative.
    *
    * @param cases has a bit for the depth of each case split that this rests on
    */
-  record Row(Affine sum, BigInteger cases) {}
+  record Row(IntegerSum sum, BigInteger cases) {}
 
   private record Bound(BigInteger value, BigInteger cases) {}
 
@@ -50,23 +50,23 @@ final class Box {
 
   Row row(int unknown, boolean upper) {
     Bound bound = bounds[index(unknown, upper)];
-    Affine above = Affine.unknown(unknown).plus(bound.value().negate());
+    IntegerSum above = IntegerSum.unknown(unknown).plus(bound.value().negate());
     return new Row(upper ? above.negated() : above, bound.cases());
   }
 
   /** The greatest or the least value of a sum. */
-  BigInteger extreme(Affine sum, boolean greatest) {
+  BigInteger extreme(IntegerSum sum, boolean greatest) {
     BigInteger value = sum.constant;
     for (int at = 0; at < sum.unknowns.length; at++) {
       BigInteger factor = sum.factors[at];
       BigInteger bound = bound(sum.unknowns[at], factor.signum() > 0 == greatest);
-      value = bound.signum() == 0 ? value : value.add(Affine.product(factor, bound));
+      value = bound.signum() == 0 ? value : value.add(IntegerSum.product(factor, bound));
     }
     return value;
   }
 
   /** The cases that the greatest value of a sum rests on. */
-  BigInteger cases(Affine sum) {
+  BigInteger cases(IntegerSum sum) {
     BigInteger cases = ZERO;
     for (int at = 0; at < sum.unknowns.length; at++) {
       cases = cases.or(bounds[index(sum.unknowns[at], sum.factors[at].signum() > 0)].cases());
@@ -75,7 +75,7 @@ final class Box {
   }
 
   /** A row of the inequalities, without the unknowns that have only one value left. */
-  Row reduced(Affine sum) {
+  Row reduced(IntegerSum sum) {
     Row row = new Row(sum, ZERO);
     for (int at = 0; at < sum.unknowns.length; at++) {
       if (width(sum.unknowns[at]).signum() == 0) {

@@ -16,10 +16,10 @@ import java.util.Optional;
  */
 final class Elimination {
   /** An unknown, and the rows that bounded it in terms of those that went later. */
-  record Step(int unknown, List<Affine> rows) {}
+  record Step(int unknown, List<IntegerSum> rows) {}
 
   private final Box box;
-  private final Map<Affine, Box.Row> byFactors = new LinkedHashMap<>();
+  private final Map<IntegerSum, Box.Row> byFactors = new LinkedHashMap<>();
   private final List<Step> steps = new ArrayList<>();
   private Optional<BigInteger> contradiction = Optional.empty();
   private int work;
@@ -30,7 +30,8 @@ final class Elimination {
 
   void add(Box.Row row) {
     work += 1 + row.sum().unknowns.length;
-    Affine sum = row.sum().isConstant() ? row.sum() : row.sum().dividedBy(row.sum().divisor(ZERO));
+    IntegerSum sum =
+        row.sum().isConstant() ? row.sum() : row.sum().dividedBy(row.sum().divisor(ZERO));
     if (box.extreme(sum, true).signum() < 0) {
       contradiction = Optional.of(contradiction.orElse(row.cases().or(box.cases(sum))));
     } else if (box.extreme(sum, false).signum() < 0) {
@@ -61,7 +62,7 @@ final class Elimination {
     work += byFactors.size() / 4;
     List<Box.Row> lower = new ArrayList<>(List.of(box.row(unknown, false)));
     List<Box.Row> upper = new ArrayList<>(List.of(box.row(unknown, true)));
-    List<Affine> all = new ArrayList<>();
+    List<IntegerSum> all = new ArrayList<>();
     for (Box.Row row : byFactors.values()) {
       int sign = row.sum().factor(unknown).signum();
       if (sign != 0) {
@@ -72,15 +73,15 @@ final class Elimination {
     byFactors.keySet().removeIf(sum -> sum.factor(unknown).signum() != 0);
     steps.add(new Step(unknown, all));
     // Where two rows form an equation, the sums without either of them follow from the others.
-    Optional<Affine> zero = Trials.equation(all, unknown);
-    Optional<Affine> opposite = zero.map(Affine::negated);
+    Optional<IntegerSum> zero = Trials.equation(all, unknown);
+    Optional<IntegerSum> opposite = zero.map(IntegerSum::negated);
     for (Box.Row below : lower) {
       for (Box.Row above : upper) {
         if (work <= mostWork
             && (zero.isEmpty()
                 || zero.get().equals(below.sum())
                 || opposite.get().equals(above.sum()))) {
-          Affine scaled = below.sum().times(above.sum().factor(unknown).negate());
+          IntegerSum scaled = below.sum().times(above.sum().factor(unknown).negate());
           add(
               new Box.Row(
                   scaled.plus(above.sum(), below.sum().factor(unknown)),

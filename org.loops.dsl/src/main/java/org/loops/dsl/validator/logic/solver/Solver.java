@@ -86,7 +86,7 @@ public final class Solver {
     for (Limits each :
         limits.conflicts() > SHORT.conflicts() ? List.of(SHORT, limits) : List.of(limits)) {
       if (parts.stream().anyMatch(part -> part.bits() > 1)) {
-        attempts.add(() -> new Arithmetic(conditions, meter).solve(each.steps()));
+        attempts.add(() -> new IntegerReading(conditions, meter).solve(each.steps()));
       }
       if (Suitability.ofGates(parts, each)) {
         attempts.add(() -> circuit.get().solve(each.conflicts()));

@@ -34,7 +34,7 @@ public final class Suitability {
         && parts.stream().anyMatch(part -> part.bits() > Byte.SIZE);
   }
 
-  /** Whether {@link Arithmetic} knows all about it, and with few unknowns. */
+  /** Whether {@link IntegerReading} knows all about it, and with few unknowns. */
   public static boolean isLinear(Term term) {
     return switch (term.op()) {
       case CONSTANT, VARIABLE, NOT, ADD, SUBTRACT, SELECT, ZERO_EXTEND, SIGN_EXTEND -> true;

@@ -16,15 +16,15 @@ import java.util.Random;
 import java.util.Set;
 import org.loops.dsl.term.WordRange;
 
-/** The choices in the search of {@link Inequalities}: values, orders and splits. Not trusted. */
+/** The choices in the search of {@link IntegerSearch}: values, orders and splits. Not trusted. */
 final class Trials {
   /** The unknown is at most {@code last}, or above it. */
   record Split(int unknown, BigInteger last, boolean belowFirst) {}
 
-  private final ListMultimap<Integer, Affine> uses;
+  private final ListMultimap<Integer, IntegerSum> uses;
   private final Random random = new Random(0);
 
-  Trials(ListMultimap<Integer, Affine> uses) {
+  Trials(ListMultimap<Integer, IntegerSum> uses) {
     this.uses = uses;
   }
 
@@ -37,7 +37,7 @@ final class Trials {
     BitSet eliminated = new BitSet();
     steps.forEach(step -> eliminated.set(step.unknown()));
     for (Elimination.Step step : Lists.reverse(steps)) {
-      for (Affine row : step.rows()) {
+      for (IntegerSum row : step.rows()) {
         for (int other : row.unknowns) {
           if (!eliminated.get(other) && values[other] == null) {
             fix(chosen, other, fitting(chosen, other), values);
@@ -45,7 +45,7 @@ final class Trials {
         }
       }
       WordRange range = range(chosen, step.unknown());
-      for (Affine row : step.rows()) {
+      for (IntegerSum row : step.rows()) {
         range = narrowed(range, chosen, row, step.unknown());
       }
       if (range.size().signum() < 0) {
@@ -79,7 +79,7 @@ final class Trials {
   /** The values that suit as many rows as can be, the earlier ones first. */
   private WordRange fitting(Box chosen, int unknown) {
     WordRange range = range(chosen, unknown);
-    for (Affine row : uses.get(unknown)) {
+    for (IntegerSum row : uses.get(unknown)) {
       if (range.size().signum() > 0) {
         WordRange narrower = narrowed(range, chosen, row, unknown);
         range = narrower.size().signum() < 0 ? range : narrower;
@@ -92,9 +92,9 @@ final class Trials {
     return new WordRange(box.bound(unknown, false), box.bound(unknown, true));
   }
 
-  private static WordRange narrowed(WordRange range, Box box, Affine row, int unknown) {
+  private static WordRange narrowed(WordRange range, Box box, IntegerSum row, int unknown) {
     BigInteger factor = row.factor(unknown);
-    BigInteger room = Affine.floor(box.extreme(row, true), factor.abs());
+    BigInteger room = IntegerSum.floor(box.extreme(row, true), factor.abs());
     return factor.signum() > 0
         ? new WordRange(range.min().max(box.bound(unknown, true).subtract(room)), range.max())
         : new WordRange(range.min(), range.max().min(box.bound(unknown, false).add(room)));
@@ -108,16 +108,16 @@ final class Trials {
     chosen.set(unknown, true, values[unknown], ZERO);
   }
 
-  static boolean breaks(BigInteger[] values, Affine row) {
+  static boolean breaks(BigInteger[] values, IntegerSum row) {
     BigInteger sum = row.constant;
     for (int at = 0; at < row.unknowns.length; at++) {
-      sum = sum.add(Affine.product(row.factors[at], values[row.unknowns[at]]));
+      sum = sum.add(IntegerSum.product(row.factors[at], values[row.unknowns[at]]));
     }
     return sum.signum() < 0;
   }
 
   /** A split of the row's last unknown that has only two or three values, if it has one. */
-  static Optional<Split> flag(Affine row, Box box) {
+  static Optional<Split> flag(IntegerSum row, Box box) {
     for (int at = row.unknowns.length - 1; at >= 0; at--) {
       int unknown = row.unknowns[at];
       BigInteger width = box.width(unknown);
@@ -130,10 +130,10 @@ final class Trials {
   }
 
   /** The unknown whose elimination makes the fewest rows, and loses no integers if possible. */
-  static int cheapest(Set<Affine> rows, int unknowns) {
+  static int cheapest(Set<IntegerSum> rows, int unknowns) {
     int[] counts = new int[2 * unknowns];
     int[] sizes = new int[2 * unknowns];
-    for (Affine row : rows) {
+    for (IntegerSum row : rows) {
       for (int at = 0; at < row.unknowns.length; at++) {
         int side = 2 * row.unknowns[at] + (row.factors[at].signum() > 0 ? 0 : 1);
         counts[side]++;
@@ -155,8 +155,8 @@ final class Trials {
   }
 
   /** A row with the least positive factor for the unknown whose opposite is there too. */
-  static Optional<Affine> equation(List<Affine> rows, int unknown) {
-    Set<Affine> all = new HashSet<>(rows);
+  static Optional<IntegerSum> equation(List<IntegerSum> rows, int unknown) {
+    Set<IntegerSum> all = new HashSet<>(rows);
     return rows.stream()
         .filter(row -> row.factor(unknown).signum() > 0 && all.contains(row.negated()))
         .min(Comparator.comparing(row -> row.factor(unknown)));

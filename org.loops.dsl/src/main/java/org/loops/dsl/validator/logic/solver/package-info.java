@@ -1,6 +1,6 @@
 /**
  * Decides whether some conditions on words can hold together. {@code Solver} is the way in. It
- * tries {@code Arithmetic}, which reads sums and comparisons as inequalities on integers, and
+ * tries {@code IntegerReading}, which reads sums and comparisons as inequalities on integers, and
  * {@code Circuit}, which reads every operation as gates for Sat4j. Nothing here knows a guard or an
  * array.
  */

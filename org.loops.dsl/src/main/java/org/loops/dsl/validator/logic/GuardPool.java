@@ -9,7 +9,7 @@ import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 
 /** Makes the {@link Guard}s of one proof, each once. Trusted. */
-final class Guards {
+final class GuardPool {
   private record Node(int level, Guard high, Guard low) {}
 
   private record Choice(Guard condition, Guard then, Guard otherwise) {}
@@ -21,7 +21,7 @@ final class Guards {
   private final Map<Choice, Guard> choices = new HashMap<>();
   private final Map<List<Guard>, Guard> separations = new HashMap<>();
 
-  Guards(Budget budget) {
+  GuardPool(Budget budget) {
     this.budget = budget;
     byTerm.put(Term.TRUE, Guard.ALWAYS);
     byTerm.put(Term.FALSE, Guard.NEVER);

@@ -25,38 +25,38 @@ import org.loops.dsl.term.WordRange;
  * condition is 0 or 1. Of what is not linear only bounds are kept, so all that is possible stays
  * so. Trusted.
  */
-final class Arithmetic {
+final class IntegerReading {
   /** A mask with more runs of ones than this is not taken apart. */
   private static final int MOST_RUNS = 2;
 
-  private record Division(Affine quotient, Affine remainder) {}
+  private record Division(IntegerSum quotient, IntegerSum remainder) {}
 
   /** Two numbers, as far as so many low bits go. */
-  private record Factors(int bits, Set<Affine> numbers) {}
+  private record Factors(int bits, Set<IntegerSum> numbers) {}
 
   private final LongConsumer meter;
   private final List<WordRange> ranges = new ArrayList<>();
 
   /** None of these is negative. */
-  private final List<Affine> rows = new ArrayList<>();
+  private final List<IntegerSum> rows = new ArrayList<>();
 
-  private final Map<Term, Affine> residues = new HashMap<>();
+  private final Map<Term, IntegerSum> residues = new HashMap<>();
   private final Map<Term, Integer> variables = new HashMap<>();
-  private final Map<List<Affine>, Division> divisions = new HashMap<>();
-  private final Map<List<Affine>, Affine> remainders = new HashMap<>();
-  private final Map<Integer, Affine> definitions = new HashMap<>();
-  private final Map<Factors, Affine> lowProducts = new HashMap<>();
-  private final Map<Affine, Affine> signs = new HashMap<>();
-  private final Map<Set<Affine>, Affine> products = new HashMap<>();
-  private final Map<Set<Term>, Affine> overlaps = new HashMap<>();
+  private final Map<List<IntegerSum>, Division> divisions = new HashMap<>();
+  private final Map<List<IntegerSum>, IntegerSum> remainders = new HashMap<>();
+  private final Map<Integer, IntegerSum> definitions = new HashMap<>();
+  private final Map<Factors, IntegerSum> lowProducts = new HashMap<>();
+  private final Map<IntegerSum, IntegerSum> signs = new HashMap<>();
+  private final Map<Set<IntegerSum>, IntegerSum> products = new HashMap<>();
+  private final Map<Set<Term>, IntegerSum> overlaps = new HashMap<>();
 
-  Arithmetic(List<Term> conditions, LongConsumer meter) {
+  IntegerReading(List<Term> conditions, LongConsumer meter) {
     this.meter = meter;
     conditions.forEach(condition -> rows.add(value(condition, false).plus(ONE.negate())));
   }
 
   Answer solve(int steps) {
-    return new Inequalities(ranges, rows, meter, steps)
+    return new IntegerSearch(ranges, rows, meter, steps)
         .solve(
             numbers -> {
               Map<Term, BigInteger> values = new HashMap<>();
@@ -66,20 +66,20 @@ final class Arithmetic {
   }
 
   /** The number that a word stands for. */
-  private Affine value(Term term, boolean signed) {
+  private IntegerSum value(Term term, boolean signed) {
     BigInteger bias = signed ? power(term.bits() - 1) : ZERO;
     return divide(residue(term).plus(bias), power(term.bits())).remainder().plus(bias.negate());
   }
 
   /** A number with the low bits of the word. */
-  private Affine residue(Term term) {
-    Affine residue = residues.get(term);
+  private IntegerSum residue(Term term) {
+    IntegerSum residue = residues.get(term);
     if (residue == null) {
       if (term.op() == Op.VARIABLE) {
         variables.put(term, ranges.size());
         residue = unknown(term.range());
       } else {
-        residue = term.isConstant() ? Affine.of(term.value(true)) : operation(term);
+        residue = term.isConstant() ? IntegerSum.of(term.value(true)) : operation(term);
       }
       meter.accept(1 + residue.unknowns.length);
       residues.put(term, residue);
@@ -87,7 +87,7 @@ final class Arithmetic {
     return residue;
   }
 
-  private Affine operation(Term term) {
+  private IntegerSum operation(Term term) {
     Term x = term.operand(0);
     Term y = Iterables.getLast(term.operands());
     boolean signed = term.op().isSigned();
@@ -109,14 +109,14 @@ final class Arithmetic {
       case SHIFT_RIGHT, SIGNED_SHIFT_RIGHT ->
           byConstant ? divide(value(x, signed), scale(term)).quotient() : unknown(term.range());
       case EQUAL -> {
-        Affine distance = divide(residue(x).minus(residue(y)), power(x.bits())).remainder();
+        IntegerSum distance = divide(residue(x).minus(residue(y)), power(x.bits())).remainder();
         yield isNegative(distance.plus(ONE.negate()));
       }
       case LESS, SIGNED_LESS -> isNegative(value(x, signed).minus(value(y, signed)));
       case SELECT -> choice(value(x, false), term.operand(1), y, term);
       case EXTRACT -> divide(residue(x), power(term.low())).quotient();
       case CONCAT -> {
-        Affine all = Affine.of(ZERO);
+        IntegerSum all = IntegerSum.of(ZERO);
         for (Term part : Lists.reverse(term.operands())) {
           all = value(part, false).plus(all, power(part.bits()));
         }
@@ -141,80 +141,80 @@ final class Arithmetic {
   }
 
   /** The bits that two words have in common. The bounds are exact for conditions. */
-  private Affine common(Term x, Term y) {
+  private IntegerSum common(Term x, Term y) {
     if (x.known().zeros().or(y.known().zeros()).bitCount() == x.bits()) {
-      return Affine.of(ZERO);
+      return IntegerSum.of(ZERO);
     }
     BigInteger edges = y.isConstant() ? y.value().xor(y.value().shiftLeft(1)) : ZERO;
     if (y.isConstant() && edges.bitCount() <= 2 * MOST_RUNS) {
-      Affine runs = Affine.of(ZERO);
+      IntegerSum runs = IntegerSum.of(ZERO);
       for (; edges.signum() != 0; edges = edges.clearBit(edges.getLowestSetBit())) {
         runs = divide(residue(x), power(edges.getLowestSetBit())).remainder().minus(runs);
       }
       return runs;
     }
-    Affine left = value(x, false);
-    Affine right = value(y, false);
+    IntegerSum left = value(x, false);
+    IntegerSum right = value(y, false);
     return overlaps.computeIfAbsent(
         new HashSet<>(List.of(x, y)), key -> overlap(x, y, left, right));
   }
 
-  private Affine overlap(Term x, Term y, Affine left, Affine right) {
+  private IntegerSum overlap(Term x, Term y, IntegerSum left, IntegerSum right) {
     BigInteger all = TwosComplement.mask(x.bits());
-    Affine both = unknown(new WordRange(ZERO, x.range(false).max().min(y.range(false).max())));
+    IntegerSum both = unknown(new WordRange(ZERO, x.range(false).max().min(y.range(false).max())));
     rows.addAll(
         List.of(left.minus(both), right.minus(both), both.minus(left).minus(right).plus(all)));
     return both;
   }
 
   /** One unknown stands for the product of two numbers, at whatever width it is taken. */
-  private Affine product(Term x, Term y) {
-    Affine left = value(x, looksSigned(x));
-    Affine right = value(y, looksSigned(y));
+  private IntegerSum product(Term x, Term y) {
+    IntegerSum left = value(x, looksSigned(x));
+    IntegerSum right = value(y, looksSigned(y));
     return products.computeIfAbsent(
         new HashSet<>(List.of(left, right)), key -> product(left, right));
   }
 
   /** Products whose factors have the same low bits have the same low bits. */
-  private Affine product(Affine left, Affine right) {
+  private IntegerSum product(IntegerSum left, IntegerSum right) {
     WordRange range = range(left).times(range(right));
     List<Factors> keys = new ArrayList<>();
-    Affine product = null;
+    IntegerSum product = null;
     for (int bits = Long.SIZE; bits >= Byte.SIZE; bits /= 2) {
       Factors key =
           new Factors(
               bits,
               new HashSet<>(List.of(reduced(left, power(bits)), reduced(right, power(bits)))));
       keys.add(key);
-      Affine other = lowProducts.get(key);
+      IntegerSum other = lowProducts.get(key);
       if (product == null && other != null) {
         WordRange steps = range.plus(range(other).negated()).shiftedRight(bits);
-        Affine exact = other.plus(unknown(steps), power(bits));
+        IntegerSum exact = other.plus(unknown(steps), power(bits));
         product = named(exact, range);
         requireZero(product.minus(exact));
       }
     }
-    Affine result = product == null ? unknown(range) : product;
+    IntegerSum result = product == null ? unknown(range) : product;
     keys.forEach(key -> lowProducts.putIfAbsent(key, result));
     return result;
   }
 
-  private Affine quotient(Term x, Term divisor, boolean signed) {
+  private IntegerSum quotient(Term x, Term divisor, boolean signed) {
     BigInteger by = divisor.value(signed);
-    Affine dividend = value(x, signed);
-    Affine towardsZero = dividend.plus(isNegative(dividend), by.abs().subtract(ONE));
+    IntegerSum dividend = value(x, signed);
+    IntegerSum towardsZero = dividend.plus(isNegative(dividend), by.abs().subtract(ONE));
     return divide(towardsZero, by.abs()).quotient().times(BigInteger.valueOf(by.signum()));
   }
 
-  private Affine choice(Affine condition, Term then, Term otherwise, Term choice) {
+  private IntegerSum choice(IntegerSum condition, Term then, Term otherwise, Term choice) {
     boolean signed = looksSigned(choice);
-    Affine step = residue(then).minus(residue(otherwise));
+    IntegerSum step = residue(then).minus(residue(otherwise));
     if (step.isConstant()) {
       return residue(otherwise).plus(condition, step.constant);
     }
-    Affine first = value(then, signed);
-    Affine second = value(otherwise, signed);
-    Affine chosen = unknown(choice.range(signed));
+    IntegerSum first = value(then, signed);
+    IntegerSum second = value(otherwise, signed);
+    IntegerSum chosen = unknown(choice.range(signed));
     requireIf(condition, chosen.minus(first));
     requireIf(condition, first.minus(chosen));
     requireIf(not(condition), chosen.minus(second));
@@ -222,39 +222,39 @@ final class Arithmetic {
     return chosen;
   }
 
-  private Affine isNegative(Affine number) {
+  private IntegerSum isNegative(IntegerSum number) {
     WordRange range = range(number);
     if (range.min().signum() >= 0 || range.max().signum() < 0) {
-      return Affine.of(range.max().signum() < 0 ? ONE : ZERO);
+      return IntegerSum.of(range.max().signum() < 0 ? ONE : ZERO);
     }
     return signs.computeIfAbsent(
         number,
         key -> {
-          Affine sign = unknown(WordRange.of(0, 1));
+          IntegerSum sign = unknown(WordRange.of(0, 1));
           requireIf(sign, number.negated().plus(ONE.negate()));
           requireIf(not(sign), number);
           return sign;
         });
   }
 
-  private static Affine not(Affine condition) {
+  private static IntegerSum not(IntegerSum condition) {
     return condition.negated().plus(ONE);
   }
 
   /** Where the condition fails, the row is raised by as much as it can lack. */
-  private void requireIf(Affine condition, Affine row) {
+  private void requireIf(IntegerSum condition, IntegerSum row) {
     rows.add(row.plus(not(condition), range(row).min().negate()));
   }
 
   /** Divides by a positive number, and rounds down. */
-  private Division divide(Affine number, BigInteger divisor) {
+  private Division divide(IntegerSum number, BigInteger divisor) {
     WordRange quotients = quotients(number, divisor);
     if (quotients.size().signum() == 0) {
-      Affine quotient = Affine.of(quotients.min());
+      IntegerSum quotient = IntegerSum.of(quotients.min());
       return new Division(quotient, number.plus(quotient, divisor.negate()));
     }
-    Affine whole = number.quotients(divisor, RoundingMode.HALF_DOWN);
-    if (!whole.equals(Affine.of(ZERO))) {
+    IntegerSum whole = number.quotients(divisor, RoundingMode.HALF_DOWN);
+    if (!whole.equals(IntegerSum.of(ZERO))) {
       Division rest = divide(number.plus(whole, divisor.negate()), divisor);
       return new Division(rest.quotient().plus(whole), rest.remainder());
     }
@@ -265,41 +265,43 @@ final class Arithmetic {
           reduced.quotient(), reduced.remainder().times(common).plus(number.constant.mod(common)));
     }
     return divisions.computeIfAbsent(
-        List.of(number, Affine.of(divisor)), key -> divided(number, divisor, unknown(quotients)));
+        List.of(number, IntegerSum.of(divisor)),
+        key -> divided(number, divisor, unknown(quotients)));
   }
 
   /** Numbers that are sure to leave the same remainder share its unknown. */
-  private Division divided(Affine number, BigInteger divisor, Affine quotient) {
-    Affine exact = number.plus(quotient, divisor.negate());
-    Affine reduced = reduced(number, divisor);
-    Affine remainder =
+  private Division divided(IntegerSum number, BigInteger divisor, IntegerSum quotient) {
+    IntegerSum exact = number.plus(quotient, divisor.negate());
+    IntegerSum reduced = reduced(number, divisor);
+    IntegerSum remainder =
         reduced.isConstant()
             ? reduced
             : remainders.computeIfAbsent(
-                List.of(reduced, Affine.of(divisor)),
+                List.of(reduced, IntegerSum.of(divisor)),
                 key -> named(exact, new WordRange(ZERO, divisor.subtract(ONE))));
     requireZero(remainder.minus(exact));
     return new Division(quotient, remainder);
   }
 
   /** A new unknown that the caller equates with a number. */
-  private Affine named(Affine number, WordRange range) {
+  private IntegerSum named(IntegerSum number, WordRange range) {
     definitions.put(ranges.size(), expanded(number));
     return unknown(range);
   }
 
-  private void requireZero(Affine number) {
+  private void requireZero(IntegerSum number) {
     rows.addAll(List.of(number, number.negated()));
   }
 
   /** The same number, without named unknowns. */
-  private Affine expanded(Affine number) {
-    Affine sum = number;
+  private IntegerSum expanded(IntegerSum number) {
+    IntegerSum sum = number;
     for (int unknown : number.unknowns) {
       if (definitions.containsKey(unknown)) {
         sum =
             sum.plus(
-                definitions.get(unknown).minus(Affine.unknown(unknown)), number.factor(unknown));
+                definitions.get(unknown).minus(IntegerSum.unknown(unknown)),
+                number.factor(unknown));
       }
     }
     meter.accept(sum.unknowns.length);
@@ -307,17 +309,18 @@ final class Arithmetic {
   }
 
   /** One form for all numbers that differ by a multiple of the divisor in each factor. */
-  private Affine reduced(Affine number, BigInteger divisor) {
-    Affine sum = expanded(number);
+  private IntegerSum reduced(IntegerSum number, BigInteger divisor) {
+    IntegerSum sum = expanded(number);
     return sum.plus(sum.quotients(divisor, RoundingMode.FLOOR), divisor.negate());
   }
 
-  private WordRange quotients(Affine number, BigInteger divisor) {
+  private WordRange quotients(IntegerSum number, BigInteger divisor) {
     WordRange range = range(number);
-    return new WordRange(Affine.floor(range.min(), divisor), Affine.floor(range.max(), divisor));
+    return new WordRange(
+        IntegerSum.floor(range.min(), divisor), IntegerSum.floor(range.max(), divisor));
   }
 
-  private WordRange range(Affine number) {
+  private WordRange range(IntegerSum number) {
     WordRange range = new WordRange(number.constant, number.constant);
     for (int at = 0; at < number.unknowns.length; at++) {
       range = range.plus(ranges.get(number.unknowns[at]).times(number.factors[at]));
@@ -325,8 +328,8 @@ final class Arithmetic {
     return range;
   }
 
-  private Affine unknown(WordRange range) {
+  private IntegerSum unknown(WordRange range) {
     ranges.add(range);
-    return Affine.unknown(ranges.size() - 1);
+    return IntegerSum.unknown(ranges.size() - 1);
   }
 }

@@ -12,23 +12,23 @@ import java.util.Arrays;
  * An integer constant plus multiples of numbered unknowns, which are in ascending order. It never
  * wraps around. Trusted.
  */
-final class Affine {
+final class IntegerSum {
   final int[] unknowns;
   final BigInteger[] factors;
   final BigInteger constant;
 
-  private Affine(int[] unknowns, BigInteger[] factors, BigInteger constant) {
+  private IntegerSum(int[] unknowns, BigInteger[] factors, BigInteger constant) {
     this.unknowns = unknowns;
     this.factors = factors;
     this.constant = constant;
   }
 
-  static Affine of(BigInteger constant) {
-    return new Affine(new int[0], new BigInteger[0], constant);
+  static IntegerSum of(BigInteger constant) {
+    return new IntegerSum(new int[0], new BigInteger[0], constant);
   }
 
-  static Affine unknown(int number) {
-    return new Affine(new int[] {number}, new BigInteger[] {ONE}, ZERO);
+  static IntegerSum unknown(int number) {
+    return new IntegerSum(new int[] {number}, new BigInteger[] {ONE}, ZERO);
   }
 
   boolean isConstant() {
@@ -40,16 +40,16 @@ final class Affine {
     return at < 0 ? ZERO : factors[at];
   }
 
-  Affine plus(BigInteger number) {
-    return new Affine(unknowns, factors, constant.add(number));
+  IntegerSum plus(BigInteger number) {
+    return new IntegerSum(unknowns, factors, constant.add(number));
   }
 
-  Affine plus(Affine other) {
+  IntegerSum plus(IntegerSum other) {
     return plus(other, ONE);
   }
 
   /** This plus a multiple of the other. */
-  Affine plus(Affine other, BigInteger times) {
+  IntegerSum plus(IntegerSum other, BigInteger times) {
     int[] numbers = new int[unknowns.length + other.unknowns.length];
     BigInteger[] sums = new BigInteger[numbers.length];
     int size = 0;
@@ -61,28 +61,28 @@ final class Affine {
       numbers[size] = Math.min(left, right);
       size += sums[size].signum() == 0 ? 0 : 1;
     }
-    return new Affine(
+    return new IntegerSum(
         Arrays.copyOf(numbers, size),
         Arrays.copyOf(sums, size),
         constant.add(product(times, other.constant)));
   }
 
-  Affine minus(Affine other) {
+  IntegerSum minus(IntegerSum other) {
     return plus(other, ONE.negate());
   }
 
-  Affine times(BigInteger factor) {
+  IntegerSum times(BigInteger factor) {
     return factor.equals(ONE) ? this : of(ZERO).plus(this, factor);
   }
 
-  Affine negated() {
+  IntegerSum negated() {
     BigInteger[] opposites = new BigInteger[factors.length];
     Arrays.setAll(opposites, at -> factors[at].negate());
-    return new Affine(unknowns, opposites, constant.negate());
+    return new IntegerSum(unknowns, opposites, constant.negate());
   }
 
-  Affine withoutConstant() {
-    return new Affine(unknowns, factors, ZERO);
+  IntegerSum withoutConstant() {
+    return new IntegerSum(unknowns, factors, ZERO);
   }
 
   /** The greatest common divisor of the factors and a number. */
@@ -96,15 +96,15 @@ final class Affine {
   }
 
   /** The quotient by a divisor of the factors, rounded down. */
-  Affine dividedBy(BigInteger divisor) {
+  IntegerSum dividedBy(BigInteger divisor) {
     return divisor.equals(ONE) ? this : quotients(divisor, RoundingMode.UNNECESSARY);
   }
 
   /** Each factor divided and rounded in this way. The constant is rounded down. */
-  Affine quotients(BigInteger divisor, RoundingMode rounding) {
+  IntegerSum quotients(BigInteger divisor, RoundingMode rounding) {
     BigInteger[] quotients = new BigInteger[factors.length];
     Arrays.setAll(quotients, at -> BigIntegerMath.divide(factors[at], divisor, rounding));
-    return of(ZERO).plus(new Affine(unknowns, quotients, floor(constant, divisor)));
+    return of(ZERO).plus(new IntegerSum(unknowns, quotients, floor(constant, divisor)));
   }
 
   /** Most factors are 1 or -1, and multiplying by them would copy the digits. */
@@ -127,7 +127,7 @@ final class Affine {
 
   @Override
   public boolean equals(Object other) {
-    return other instanceof Affine sum
+    return other instanceof IntegerSum sum
         && Arrays.equals(unknowns, sum.unknowns)
         && Arrays.equals(factors, sum.factors)
         && constant.equals(sum.constant);

@@ -23,20 +23,20 @@ import org.loops.dsl.term.WordRange;
  * splits a range in two. A contradiction knows the splits that it rests on, so the other half of
  * any other split is skipped. Trusted, but the {@link Trials} that steer it are not.
  */
-final class Inequalities {
+final class IntegerSearch {
   /** {@code x < y} and {@code y < x} would narrow each other almost for ever. */
   private static final int MOST_NARROWINGS = 3;
 
   private final List<WordRange> ranges;
-  private final List<Affine> rows;
-  private final ListMultimap<Integer, Affine> uses = ArrayListMultimap.create();
-  private final Set<Affine> active = new LinkedHashSet<>();
+  private final List<IntegerSum> rows;
+  private final ListMultimap<Integer, IntegerSum> uses = ArrayListMultimap.create();
+  private final Set<IntegerSum> active = new LinkedHashSet<>();
   private final Trials trials;
   private final LongConsumer meter;
   private int steps;
   private Optional<BigInteger[]> solution = Optional.empty();
 
-  Inequalities(List<WordRange> ranges, List<Affine> rows, LongConsumer meter, int steps) {
+  IntegerSearch(List<WordRange> ranges, List<IntegerSum> rows, LongConsumer meter, int steps) {
     this.ranges = ranges;
     this.rows = rows;
     this.meter = meter;
@@ -52,11 +52,11 @@ final class Inequalities {
   }
 
   /** The cases that a contradiction rests on, if one is found. */
-  private Optional<BigInteger> refute(Box box, List<Affine> changed, int depth) {
+  private Optional<BigInteger> refute(Box box, List<IntegerSum> changed, int depth) {
     Optional<BigInteger> contradiction = narrow(box, changed);
     while (contradiction.isEmpty() && steps > 0) {
       Elimination elimination = new Elimination(box);
-      for (Affine row : active) {
+      for (IntegerSum row : active) {
         if (Trials.flag(row, box).isEmpty()) {
           elimination.add(box.reduced(row));
         }
@@ -72,7 +72,7 @@ final class Inequalities {
       if (split.isPresent()) {
         return split(box, split.get(), depth);
       }
-      List<Affine> broken = rows.stream().filter(row -> Trials.breaks(values, row)).toList();
+      List<IntegerSum> broken = rows.stream().filter(row -> Trials.breaks(values, row)).toList();
       if (broken.isEmpty()) {
         solution = Optional.of(values);
         break;
@@ -100,12 +100,12 @@ final class Inequalities {
   }
 
   /** No unknown can be further from its best value than the greatest value of a row allows. */
-  private Optional<BigInteger> narrow(Box box, List<Affine> changed) {
-    Deque<Affine> pending = new ArrayDeque<>(changed);
+  private Optional<BigInteger> narrow(Box box, List<IntegerSum> changed) {
+    Deque<IntegerSum> pending = new ArrayDeque<>(changed);
     int[] narrowings = new int[ranges.size()];
     while (!pending.isEmpty()) {
       spend(1);
-      Affine row = pending.remove();
+      IntegerSum row = pending.remove();
       BigInteger slack = box.extreme(row, true);
       if (slack.signum() < 0) {
         return Optional.of(box.cases(row));
@@ -117,7 +117,10 @@ final class Inequalities {
           boolean upper = factor.signum() < 0;
           BigInteger bound = box.bound(unknown, !upper).subtract(slack.divide(factor));
           box.set(
-              unknown, upper, bound, box.cases(row.plus(Affine.unknown(unknown), factor.negate())));
+              unknown,
+              upper,
+              bound,
+              box.cases(row.plus(IntegerSum.unknown(unknown), factor.negate())));
           if (++narrowings[unknown] <= MOST_NARROWINGS) {
             pending.addAll(uses.get(unknown));
           }
