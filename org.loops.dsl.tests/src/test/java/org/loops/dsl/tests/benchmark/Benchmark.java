@@ -55,7 +55,7 @@ public final class Benchmark {
     }
     if (only.matcher("validation").find()) {
       new ValidationTime(workshop).measure(ResidentTime.inputs(programs, workshop));
-      compileTime.growth(List.of("--validate"), 1);
+      compileTime.growth(List.of("validate"), 1);
     }
   }
 

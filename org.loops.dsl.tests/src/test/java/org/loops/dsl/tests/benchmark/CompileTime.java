@@ -57,12 +57,13 @@ final class CompileTime {
     Workshop.line(cells);
   }
 
-  void growth(List<String> flags, int runs) throws IOException, InterruptedException {
+  void growth(List<String> command, int runs) throws IOException, InterruptedException {
     Workshop.heading(List.of("program of n", "n", "at n, s", "at 10 n, s", "ratio"));
     for (Shape shape : SHAPES) {
       double[] times =
           medianSeconds(
-              List.of(job(shape, shape.size(), flags), job(shape, FACTOR * shape.size(), flags)),
+              List.of(
+                  job(shape, shape.size(), command), job(shape, FACTOR * shape.size(), command)),
               runs);
       Workshop.line(
           List.of(
@@ -74,9 +75,9 @@ final class CompileTime {
     }
   }
 
-  private Job job(Shape shape, int size, List<String> flags) throws IOException {
+  private Job job(Shape shape, int size, List<String> command) throws IOException {
     Path source = workshop.scratch("growth" + size + ".jazz");
-    List<String> compiler = Stream.concat(workshop.loopc().stream(), flags.stream()).toList();
+    List<String> compiler = Stream.concat(workshop.loopc().stream(), command.stream()).toList();
     return new Job(compiler, Files.writeString(source, shape.program().apply(size)));
   }
 
@@ -88,7 +89,11 @@ final class CompileTime {
       for (int index = 0; index < jobs.size(); index++) {
         Job job = jobs.get(index);
         long start = System.nanoTime();
-        Workshop.run(job.compiler(), job.source(), "-o", workshop.scratch("timed.s"));
+        if (job.compiler().contains("validate")) {
+          Workshop.run(job.compiler(), job.source());
+        } else {
+          Workshop.run(job.compiler(), job.source(), "-o", workshop.scratch("timed.s"));
+        }
         times[index][run] = (System.nanoTime() - start) / 1e9;
       }
     }
