@@ -11,7 +11,7 @@ import org.loops.dsl.backend.emit.Platform;
 import org.loops.dsl.backend.frames.FrameCode;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.backend.select.WordPatterns;
-import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.MachineProgram;
 
 /** All that a target adds to the shared steps from selection to assembly. */
@@ -54,7 +54,7 @@ public interface BackEnd {
   AssemblySyntax syntax(Platform platform, boolean intel);
 
   /** Reads both syntaxes back. */
-  Listing.Reader reader(Platform platform);
+  AssemblyListing.Reader reader(Platform platform);
 
   CTypes cTypes(Abi convention);
 }

@@ -1,7 +1,7 @@
 package org.loops.dsl.validator;
 
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.validator.logic.Budget;
+import org.loops.dsl.validator.logic.ProofBudget;
 
 /**
  * The proofs of a function, in the order of the compiler. The target of each is the next source.
@@ -27,7 +27,7 @@ public enum Leg {
     };
   }
 
-  void prove(Legs legs, String name, Budget budget) {
+  void prove(Legs legs, String name, ProofBudget budget) {
     switch (this) {
       case VECTORS -> legs.vectors(name, budget);
       case EXPANSION -> legs.expansion(name, budget);

@@ -12,10 +12,10 @@ import org.loops.dsl.ir.Program;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.assembly.AssemblyLeg;
 import org.loops.dsl.validator.layout.LayoutLeg;
-import org.loops.dsl.validator.logic.Budget;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Meanings;
+import org.loops.dsl.validator.logic.ProofBudget;
 import org.loops.dsl.validator.product.Lockstep;
 import org.loops.dsl.validator.product.Side;
 import org.loops.dsl.validator.tree.Excerpts;
@@ -47,7 +47,7 @@ public final class Legs {
   }
 
   /** Each vector loop against its plain loop. */
-  public void vectors(String name, Budget budget) {
+  public void vectors(String name, ProofBudget budget) {
     if (changed.get().contains(name)) {
       onValues(typed.of(name), vectorised.of(name), name, new Logic(meanings, budget));
     }
@@ -66,7 +66,7 @@ public final class Legs {
   }
 
   /** Lowering, inlining, unrolling, spills and dead code. Arrays are values. */
-  public void expansion(String name, Budget budget) {
+  public void expansion(String name, ProofBudget budget) {
     Logic logic = new Logic(meanings, budget);
     onValues(vectorised.of(name), expanded.of(name), name, logic);
     if (logic.prover().isEvident(Guard.ALWAYS, Term.FALSE)) {
@@ -80,12 +80,12 @@ public final class Legs {
   }
 
   /** Arrays as addresses, and the slots that variables share. */
-  public void layout(String name, Budget budget) {
+  public void layout(String name, ProofBudget budget) {
     layout.prove(name, new Logic(meanings, budget));
   }
 
   /** Selection, allocation, peepholes, frames, block layout and printing. */
-  public void assembly(String name, Budget budget) {
+  public void assembly(String name, ProofBudget budget) {
     assembly.prove(name, budget);
   }
 

@@ -12,7 +12,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.validator.logic.Budget;
+import org.loops.dsl.validator.logic.ProofBudget;
 
 /**
  * Puts the proofs together. An export function is validated if each leg is proved for it, and for
@@ -22,7 +22,7 @@ public final class Validator {
   /** So many statements of an expanded function earn it the basic budget once more. */
   private static final long STATEMENTS = 10_000;
 
-  /** The cause is an {@code Unproved}, a {@code Budget.Exhausted}, or a crash. */
+  /** The cause is an {@code Unproved}, a {@code ProofBudget.Exhausted}, or a crash. */
   public record Failure(Leg leg, Function function, Throwable cause) {}
 
   private final Stages stages;
@@ -111,7 +111,7 @@ public final class Validator {
           throw new CancellationException();
         }
         if (targets.get(name).kind() != Function.Kind.INLINE) {
-          leg.prove(legs, name, new Budget(budget(name), isCancelled));
+          leg.prove(legs, name, new ProofBudget(budget(name), isCancelled));
         }
         if (legs.isNeverSafe(name)) {
           neverSafe.add(function);

@@ -13,7 +13,7 @@ import org.loops.dsl.backend.emit.Platform;
 import org.loops.dsl.backend.frames.FrameCode;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.backend.select.WordPatterns;
-import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.x86.emit.X86CTypes;
 import org.loops.dsl.x86.emit.X86Syntax;
 import org.loops.dsl.x86.finish.Encodings;
@@ -82,7 +82,7 @@ public final class X86BackEnd implements BackEnd {
   }
 
   @Override
-  public Listing.Reader reader(Platform platform) {
+  public AssemblyListing.Reader reader(Platform platform) {
     return new X86Reader(platform.isElf());
   }
 

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.SourceFile;
-import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.tests.harness.Tools;
@@ -148,17 +148,17 @@ class X86ReaderTest {
 
   @Test
   void aConstantHasTheAlignmentThatItsPlaceEnsures() {
-    Listing listing =
+    AssemblyListing listing =
         read(".section .rodata\n.La:\n.short -2\n.Lb:\n.byte 1\n.p2align 3\n.Lc:\n.long 0x0100");
 
     assertThat(listing.data())
         .containsExactly(
-            ".La", new Listing.Data(Bytes.asList(new byte[] {-2, -1}), 8),
-            ".Lb", new Listing.Data(Bytes.asList(new byte[] {1, 0, 0, 0, 0, 0}), 2),
-            ".Lc", new Listing.Data(Bytes.asList(new byte[] {0, 1, 0, 0}), 8));
+            ".La", new AssemblyListing.Data(Bytes.asList(new byte[] {-2, -1}), 8),
+            ".Lb", new AssemblyListing.Data(Bytes.asList(new byte[] {1, 0, 0, 0, 0, 0}), 2),
+            ".Lc", new AssemblyListing.Data(Bytes.asList(new byte[] {0, 1, 0, 0}), 8));
   }
 
-  private static Listing read(String text) {
+  private static AssemblyListing read(String text) {
     return new X86Reader(true).read(new SourceFile("test.s", text));
   }
 

@@ -11,15 +11,15 @@ import java.util.function.Supplier;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.CodeHints;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.LaidOutProgram;
-import org.loops.dsl.machine.Listing;
 import org.loops.dsl.term.Term;
-import org.loops.dsl.validator.logic.Budget;
 import org.loops.dsl.validator.logic.ByteArrays;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Meanings;
+import org.loops.dsl.validator.logic.ProofBudget;
 import org.loops.dsl.validator.product.Lockstep;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Unproved;
@@ -36,7 +36,7 @@ public final class AssemblyLeg {
   private final CompiledCode code;
   private final Meanings meanings;
   private final Map<String, Function> functions;
-  private final Supplier<Listing> listing;
+  private final Supplier<AssemblyListing> listing;
   private final Excerpts excerpts;
   private final Supplier<Optional<String>> stranger = Suppliers.memoize(this::stranger);
   private final Templates templates = new Templates();
@@ -57,7 +57,7 @@ public final class AssemblyLeg {
    * function without code has nothing to prove, and gets no contract, so no call can rely on it. A
    * text that cannot be read gives a {@code Refusal}.
    */
-  public void prove(String name, Budget budget) {
+  public void prove(String name, ProofBudget budget) {
     Function function = Objects.requireNonNull(functions.get(name), name);
     if (failed.containsKey(name)) {
       throw failed.get(name);
@@ -79,8 +79,8 @@ public final class AssemblyLeg {
     }
   }
 
-  private Contract prove(Function function, CodeHints.OfFunction hints, Budget budget) {
-    Listing text = listing.get();
+  private Contract prove(Function function, CodeHints.OfFunction hints, ProofBudget budget) {
+    AssemblyListing text = listing.get();
     Contract contract =
         function.isExported()
             ? Contract.ofExport(function, entryOfExport(function), code.convention())

@@ -12,13 +12,14 @@ import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Port;
+import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.CodeHints;
-import org.loops.dsl.machine.Listing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.Outcome;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.assembly.LoopNest.Loop;
 import org.loops.dsl.validator.product.Frontier;
+import org.loops.dsl.validator.product.HeldValue;
 import org.loops.dsl.validator.product.Location;
 import org.loops.dsl.validator.product.Lockstep;
 import org.loops.dsl.validator.product.Origin;
@@ -27,7 +28,6 @@ import org.loops.dsl.validator.product.Point;
 import org.loops.dsl.validator.product.Position;
 import org.loops.dsl.validator.product.Symbols;
 import org.loops.dsl.validator.product.Unproved;
-import org.loops.dsl.validator.product.Value;
 import org.loops.dsl.validator.tree.Ports;
 
 /**
@@ -136,7 +136,7 @@ final class AssemblyProgram implements Lockstep.Program {
 
   /** Runs a block from that one of its lines, up to its end or to what the source must share. */
   private Point code(int block, int from) {
-    List<Listing.Line> lines = blocks.get(block).lines();
+    List<AssemblyListing.Line> lines = blocks.get(block).lines();
     return new Point.Code(
         position(block, from, BEFORE),
         (path, next) -> {
@@ -155,7 +155,7 @@ final class AssemblyProgram implements Lockstep.Program {
 
   private Optional<Point> run(int block, int index, Path path) {
     machine.logic.budget().spend(1);
-    Listing.Line line = blocks.get(block).lines().get(index);
+    AssemblyListing.Line line = blocks.get(block).lines().get(index);
     if (blocks.isReturn(line)) {
       Origin origin = Machine.origin(line);
       return Optional.of(
@@ -191,17 +191,18 @@ final class AssemblyProgram implements Lockstep.Program {
   }
 
   /** An instruction that asks the processor or tells it something is like a call. */
-  private Point external(Listing.Line line, Position position, Point after) {
+  private Point external(AssemblyListing.Line line, Position position, Point after) {
     return new Point.Call(
         position,
         Machine.origin(line),
         Ports.name(line.row()),
         path -> {
-          Map<Object, Value> arguments = new LinkedHashMap<>();
+          Map<Object, HeldValue> arguments = new LinkedHashMap<>();
           execution(path, line)
               .inputs()
-              .forEach(input -> arguments.put(Ports.argument(arguments.size()), Value.of(input)));
-          arguments.put(Symbols.MEMORY, Value.of(machine.memory(path)));
+              .forEach(
+                  input -> arguments.put(Ports.argument(arguments.size()), HeldValue.of(input)));
+          arguments.put(Symbols.MEMORY, HeldValue.of(machine.memory(path)));
           return arguments;
         },
         (path, symbols) -> {
@@ -218,7 +219,7 @@ final class AssemblyProgram implements Lockstep.Program {
         false);
   }
 
-  private Execution execution(Path path, Listing.Line line) {
+  private Execution execution(Path path, AssemblyListing.Line line) {
     return new Execution(machine, stack, constants, path, line);
   }
 

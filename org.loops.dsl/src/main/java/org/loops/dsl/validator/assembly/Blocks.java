@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Target;
-import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.validator.product.Unproved;
 
@@ -23,18 +23,18 @@ final class Blocks {
   /**
    * The lines from {@code first} on. With two successors, the one that is jumped to comes first.
    */
-  record Block(int first, List<Listing.Line> lines, List<Integer> successors) {
-    Listing.Line last() {
+  record Block(int first, List<AssemblyListing.Line> lines, List<Integer> successors) {
+    AssemblyListing.Line last() {
       return Iterables.getLast(lines);
     }
   }
 
-  private final Listing text;
+  private final AssemblyListing text;
   private final Target target;
   private final List<Block> blocks = new ArrayList<>();
   private final int entry;
 
-  Blocks(Listing text, int start, Target target) {
+  Blocks(AssemblyListing text, int start, Target target) {
     this.text = text;
     this.target = target;
     TreeSet<Integer> leaders = new TreeSet<>(Set.of(start));
@@ -72,15 +72,15 @@ final class Blocks {
     return blocks.get(number);
   }
 
-  boolean isCall(Listing.Line line) {
+  boolean isCall(AssemblyListing.Line line) {
     return target.pointerEffect(line.row()) == PointerEffect.CALL;
   }
 
-  boolean isReturn(Listing.Line line) {
+  boolean isReturn(AssemblyListing.Line line) {
     return target.pointerEffect(line.row()) == PointerEffect.RETURN;
   }
 
-  boolean isJump(Listing.Line line) {
+  boolean isJump(AssemblyListing.Line line) {
     return line.destination().isPresent() && !isCall(line);
   }
 
@@ -89,7 +89,7 @@ final class Blocks {
   }
 
   private List<Integer> next(int number) {
-    Listing.Line line = text.code().get(number);
+    AssemblyListing.Line line = text.code().get(number);
     if (!isJump(line)) {
       return isReturn(line) ? List.of() : List.of(number + 1);
     }

@@ -11,7 +11,7 @@ import org.loops.dsl.arch.Instruction.Trait;
 import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
-import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.Outcome;
 import org.loops.dsl.term.Term;
@@ -24,11 +24,12 @@ final class Execution {
   private final Stack stack;
   private final ReadOnlyData constants;
   private final Path path;
-  private final Listing.Line line;
+  private final AssemblyListing.Line line;
   private final Instruction row;
   private final Origin origin;
 
-  Execution(Machine machine, Stack stack, ReadOnlyData constants, Path path, Listing.Line line) {
+  Execution(
+      Machine machine, Stack stack, ReadOnlyData constants, Path path, AssemblyListing.Line line) {
     this.machine = machine;
     this.stack = stack;
     this.constants = constants;

@@ -14,11 +14,12 @@ import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Register;
-import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.assembly.Contract.Slot;
 import org.loops.dsl.validator.logic.Prover.Effort;
+import org.loops.dsl.validator.product.HeldValue;
 import org.loops.dsl.validator.product.Location;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Path;
@@ -26,7 +27,6 @@ import org.loops.dsl.validator.product.Point;
 import org.loops.dsl.validator.product.Position;
 import org.loops.dsl.validator.product.Symbols;
 import org.loops.dsl.validator.product.Unproved;
-import org.loops.dsl.validator.product.Value;
 import org.loops.dsl.validator.tree.Ports;
 
 /** The ways into and out of a function: its entry, its calls and its return. Trusted. */
@@ -87,7 +87,7 @@ final class Linkage {
     stack.enter(path);
   }
 
-  Map<Object, Value> leave(Path path, Origin origin) {
+  Map<Object, HeldValue> leave(Path path, Origin origin) {
     stack.leave(path, origin);
     if (own.function.isExported()) {
       keepConvention(path, origin);
@@ -168,7 +168,7 @@ final class Linkage {
     }
   }
 
-  Point call(Listing.Line line, Position position, Point after) {
+  Point call(AssemblyListing.Line line, Position position, Point after) {
     Origin origin = Machine.origin(line);
     Contract callee = callee(line).orElse(null);
     if (callee == null && !line.inputs().equals(List.of(new Operand.External(RANDOM_BYTES)))) {
@@ -236,13 +236,13 @@ final class Linkage {
     return keys;
   }
 
-  private Optional<Contract> callee(Listing.Line call) {
+  private Optional<Contract> callee(AssemblyListing.Line call) {
     return call.inputs().get(0) instanceof Operand.Label label
         ? Optional.ofNullable(callees.get(label.block()))
         : Optional.empty();
   }
 
-  List<Slot> arguments(Listing.Line call) {
+  List<Slot> arguments(AssemblyListing.Line call) {
     if (callee(call).isPresent()) {
       return callee(call).get().parameters;
     }
@@ -255,7 +255,7 @@ final class Linkage {
   }
 
   /** The registers and flags of which a call leaves nothing. */
-  Set<Object> clobbered(Listing.Line call) {
+  Set<Object> clobbered(AssemblyListing.Line call) {
     return callee(call)
         .map(callee -> Sets.difference(callee.clobbered, callee.partlyKept))
         .orElseGet(() -> Sets.difference(clobberedByC(), convention.calleeSaved()));
@@ -270,11 +270,12 @@ final class Linkage {
     return used;
   }
 
-  private Map<Object, Value> values(Path path, List<Slot> slots) {
-    Map<Object, Value> values = new LinkedHashMap<>();
+  private Map<Object, HeldValue> values(Path path, List<Slot> slots) {
+    Map<Object, HeldValue> values = new LinkedHashMap<>();
     slots.forEach(
-        slot -> values.put(slot.key(), Value.of(machine.read(path, slot.place(), slot.bits()))));
-    values.put(Symbols.MEMORY, Value.of(machine.memory(path)));
+        slot ->
+            values.put(slot.key(), HeldValue.of(machine.read(path, slot.place(), slot.bits()))));
+    values.put(Symbols.MEMORY, HeldValue.of(machine.memory(path)));
     return values;
   }
 }

@@ -10,7 +10,7 @@ import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
-import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.validator.product.Location;
 
@@ -37,7 +37,7 @@ final class LiveRegisters {
     long[][] reads = new long[blocks.count()][];
     long[][] writes = new long[blocks.count()][];
     for (int block = 0; block < after.length; block++) {
-      List<Listing.Line> lines = blocks.get(block).lines();
+      List<AssemblyListing.Line> lines = blocks.get(block).lines();
       reads[block] = lines.stream().mapToLong(this::reads).toArray();
       writes[block] = lines.stream().mapToLong(this::writes).toArray();
       written[block] = Arrays.stream(writes[block]).reduce(0, (one, other) -> one | other);
@@ -89,7 +89,7 @@ final class LiveRegisters {
         .toList();
   }
 
-  private long reads(Listing.Line line) {
+  private long reads(AssemblyListing.Line line) {
     long reads = bit(machine.target.stackPointer());
     List<Operand> inputs = line.inputs();
     if (blocks.isCall(line)) {
@@ -113,7 +113,7 @@ final class LiveRegisters {
   }
 
   /** What a narrow write leaves of a register is taken to be of no use. */
-  private long writes(Listing.Line line) {
+  private long writes(AssemblyListing.Line line) {
     long writes = 0;
     for (Object key : blocks.isCall(line) ? calls.clobbered(line) : line.row().flagsWritten()) {
       writes |= bit(key);

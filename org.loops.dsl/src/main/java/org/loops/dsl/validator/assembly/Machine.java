@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Target;
-import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Logic;
@@ -47,7 +47,7 @@ final class Machine {
     this.mmxInUse = side.location("the state of the MMX registers");
   }
 
-  static Origin origin(Listing.Line line) {
+  static Origin origin(AssemblyListing.Line line) {
     return new Origin(Optional.empty(), Optional.of(line.span()));
   }
 

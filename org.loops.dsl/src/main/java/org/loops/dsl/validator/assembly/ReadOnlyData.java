@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Datum;
-import org.loops.dsl.machine.Listing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.product.Origin;
@@ -24,7 +24,7 @@ import org.loops.dsl.validator.product.Unproved;
  */
 final class ReadOnlyData {
   private final Machine machine;
-  private final Listing text;
+  private final AssemblyListing text;
   private final Map<Variable, Datum> globals = new HashMap<>();
   private final Map<String, String> labels;
   private final Set<String> arrays = new HashSet<>();
@@ -32,7 +32,8 @@ final class ReadOnlyData {
   private final Set<Variable> checked = new HashSet<>();
 
   /** The labels, by the symbols of the globals, are hints. */
-  ReadOnlyData(Machine machine, Listing text, List<Datum> data, Map<String, String> labels) {
+  ReadOnlyData(
+      Machine machine, AssemblyListing text, List<Datum> data, Map<String, String> labels) {
     this.machine = machine;
     this.text = text;
     this.labels = labels;
@@ -60,7 +61,7 @@ final class ReadOnlyData {
     return Optional.of(address(label));
   }
 
-  private static boolean holds(Listing.Data data, Datum datum) {
+  private static boolean holds(AssemblyListing.Data data, Datum datum) {
     Global global = datum.global();
     return data != null
         && data.alignment() % datum.alignment() == 0

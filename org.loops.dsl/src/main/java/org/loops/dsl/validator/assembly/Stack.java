@@ -14,11 +14,11 @@ import java.util.function.Predicate;
 import org.loops.dsl.machine.CodeHints;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.product.HeldValue;
 import org.loops.dsl.validator.product.Location;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Path;
 import org.loops.dsl.validator.product.Unproved;
-import org.loops.dsl.validator.product.Value;
 
 /**
  * The stack of one function. Its frame holds the source's variables, and is memory like any other.
@@ -166,7 +166,7 @@ final class Stack {
         .map(
             word ->
                 path.get(machine.side.location(word))
-                    .map(Value::term)
+                    .map(HeldValue::term)
                     .orElseGet(() -> path.undefined(8 * bytes)));
   }
 

@@ -14,14 +14,14 @@ final class GuardPool {
 
   private record Choice(Guard condition, Guard then, Guard otherwise) {}
 
-  private final Budget budget;
+  private final ProofBudget budget;
   private final List<Term> conditions = new ArrayList<>();
   private final Map<Term, Guard> byTerm = new HashMap<>();
   private final Map<Node, Guard> nodes = new HashMap<>();
   private final Map<Choice, Guard> choices = new HashMap<>();
   private final Map<List<Guard>, Guard> separations = new HashMap<>();
 
-  GuardPool(Budget budget) {
+  GuardPool(ProofBudget budget) {
     this.budget = budget;
     byTerm.put(Term.TRUE, Guard.ALWAYS);
     byTerm.put(Term.FALSE, Guard.NEVER);

@@ -18,13 +18,13 @@ public final class Logic {
   private final Sums sums = new Sums();
   private final TermPool pool = new TermPool(rules(sums));
   private final Meanings meanings;
-  private final Budget budget;
+  private final ProofBudget budget;
   private final GuardPool guards;
   private final ByteArrays arrays = new ByteArrays(this);
   private final Assumptions assumptions = new Assumptions();
   private final Prover prover;
 
-  public Logic(Meanings meanings, Budget budget) {
+  public Logic(Meanings meanings, ProofBudget budget) {
     this.meanings = meanings;
     this.budget = budget;
     this.guards = new GuardPool(budget);
@@ -48,7 +48,7 @@ public final class Logic {
     return meanings;
   }
 
-  public Budget budget() {
+  public ProofBudget budget() {
     return budget;
   }
 

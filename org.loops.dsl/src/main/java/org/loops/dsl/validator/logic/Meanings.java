@@ -97,7 +97,7 @@ public final class Meanings {
   }
 
   /** What an application of one of these functions stands for. */
-  Optional<Term> opened(Term application, Budget budget) {
+  Optional<Term> opened(Term application, ProofBudget budget) {
     Optional<Definition> definition = Optional.ofNullable(definitions.get(application.function()));
     definition.ifPresent(each -> budget.spend(each.parts().size()));
     return definition.map(each -> each.apply(application.operands()));

@@ -24,7 +24,7 @@ final class Relevance {
   static final int REACH = 48;
 
   private final Assumptions assumptions;
-  private final Budget budget;
+  private final ProofBudget budget;
   private final Map<Term, Set<Term>> parts = new HashMap<>();
   private final Map<Term, Focus.Shape> shapes = new HashMap<>();
   private final ListMultimap<Term, Assumptions.Assumption> users = ArrayListMultimap.create();

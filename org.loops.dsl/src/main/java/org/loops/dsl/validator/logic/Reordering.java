@@ -34,7 +34,7 @@ enum Reordering {
     this.falls = falls;
   }
 
-  static boolean areSame(Term one, Term other, Budget budget) {
+  static boolean areSame(Term one, Term other, ProofBudget budget) {
     return Arrays.stream(values())
         .filter(kind -> !kind.joined(one).isEmpty() || !kind.joined(other).isEmpty())
         .anyMatch(kind -> kind.members(one, budget).equals(kind.members(other, budget)));
@@ -77,7 +77,7 @@ enum Reordering {
   }
 
   /** What the chain joins, with one constant for all its constants. */
-  private Set<Term> members(Term chain, Budget budget) {
+  private Set<Term> members(Term chain, ProofBudget budget) {
     WordRange all = WordRange.whole(chain.bits(), op.isSigned());
     Term constant = Term.constant(falls ? all.max() : all.min(), chain.bits());
     Set<Term> members = new HashSet<>();

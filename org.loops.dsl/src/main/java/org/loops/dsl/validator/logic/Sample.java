@@ -58,7 +58,7 @@ public final class Sample {
   private static final int EXTREME = 3;
 
   private final int seed;
-  private final Budget budget;
+  private final ProofBudget budget;
   private final Map<Term, Term> words = new HashMap<>();
   private final Map<Term, Bytes> arrays = new HashMap<>();
   private final Map<Term, Long> fingerprints = new HashMap<>();

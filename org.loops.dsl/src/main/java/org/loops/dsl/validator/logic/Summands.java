@@ -1,6 +1,5 @@
 package org.loops.dsl.validator.logic;
 
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -23,7 +22,7 @@ final class Summands {
   private final Term zero;
   private Term constant;
 
-  Summands(Term one, Term other, Budget budget) {
+  Summands(Term one, Term other, ProofBudget budget) {
     zero = Term.constant(0, one.bits());
     constant = zero;
     add(one, zero.add(1));

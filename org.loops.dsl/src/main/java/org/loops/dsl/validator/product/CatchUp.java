@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.loops.dsl.ir.Checkpoint.Trait;
+import org.loops.dsl.ir.analysis.Checkpoint.Trait;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.ByteArrays;
 import org.loops.dsl.validator.logic.Guard;
@@ -283,21 +283,21 @@ final class CatchUp {
   }
 
   private void takeOver(Location location, Location own, Term term) {
-    Value old = source.get(location).orElse(null);
+    HeldValue old = source.get(location).orElse(null);
     if (old == null
         || old.term().equals(term)
         || ByteArrays.isArray(old.term()) != ByteArrays.isArray(term)
         || old.term().bits() > term.bits()) {
       return;
     }
-    Function<Path, Value> ofSource =
+    Function<Path, HeldValue> ofSource =
         path -> {
-          Value value = path.get(location).orElseThrow();
+          HeldValue value = path.get(location).orElseThrow();
           return value.with(value.term().resize(term.bits(), false));
         };
-    Function<Path, Value> ofTarget = path -> hint.carried().apply(path.detached()).get(own);
+    Function<Path, HeldValue> ofTarget = path -> hint.carried().apply(path.detached()).get(own);
     PathPair both = new PathPair(source, target);
-    Value taken = old.with(term.extract(0, old.term().bits()));
+    HeldValue taken = old.with(term.extract(0, old.term().bits()));
     if (!lockstep.rehearsal().skips()
         && !(has(Trait.ABSORBS)
             && hint.sure() > 0

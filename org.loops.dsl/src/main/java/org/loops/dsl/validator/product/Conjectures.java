@@ -2,7 +2,7 @@ package org.loops.dsl.validator.product;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.loops.dsl.ir.Checkpoint.Trait;
+import org.loops.dsl.ir.analysis.Checkpoint.Trait;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.ByteArrays;
 
@@ -11,7 +11,11 @@ import org.loops.dsl.validator.logic.ByteArrays;
  * that it can prove, so this is not trusted, except that each is a function of the state.
  */
 record Conjectures(
-    Point.Head source, Point.Head target, PathPair entry, LoopInvariant invariant, boolean counts) {
+    Point.Head source,
+    Point.Head target,
+    PathPair entry,
+    CouplingInvariant invariant,
+    boolean counts) {
   List<Term> at(PathPair state, Term count) {
     List<Term> all = new ArrayList<>();
     if (target.checkpoint().isPresent()) {

@@ -36,7 +36,7 @@ final class EqualitySearch {
   }
 
   /** The locations were wrong when an iteration came back to the head. */
-  LoopInvariant weaken(LoopInvariant old, List<Location> wrong, PathPair back) {
+  CouplingInvariant weaken(CouplingInvariant old, List<Location> wrong, PathPair back) {
     Set<Location> changed = new LinkedHashSet<>(old.relations().keySet());
     changed.addAll(wrong);
     wrong.forEach(
@@ -88,7 +88,7 @@ final class EqualitySearch {
         lowBits(register, others, back).ifPresent(copy -> relations.put(register, copy));
       }
     }
-    return new LoopInvariant(relations, new BitSet());
+    return new CouplingInvariant(relations, new BitSet());
   }
 
   /** A register may have junk above a narrow value, or only as much of a word as is used. */
@@ -109,7 +109,7 @@ final class EqualitySearch {
 
   private Relation free(Location location, PathPair back) {
     return new Relation.Free(
-        back.get(location).or(() -> entry.get(location)).orElse(Value.of(Term.FALSE)));
+        back.get(location).or(() -> entry.get(location)).orElse(HeldValue.of(Term.FALSE)));
   }
 
   private Optional<Relation.Copy> copy(
@@ -158,14 +158,14 @@ final class EqualitySearch {
   }
 
   private boolean agree(PathPair state, Location location, Relation.Copy copy, boolean byProof) {
-    Optional<Value> own = state.get(location);
-    Optional<Value> leader = state.get(copy.leader());
+    Optional<HeldValue> own = state.get(location);
+    Optional<HeldValue> leader = state.get(copy.leader());
     if (own.isEmpty() || leader.isEmpty()) {
       return own.isEmpty() && location.side().isSource();
     }
-    Value mine = own.get().with(own.get().term().extract(0, copy.bits()));
+    HeldValue mine = own.get().with(own.get().term().extract(0, copy.bits()));
     Term theirs = leader.get().term().extract(0, copy.bits());
-    Value wanted = leader.get().with(copy.negated() ? theirs.not() : theirs);
+    HeldValue wanted = leader.get().with(copy.negated() ? theirs.not() : theirs);
     return byProof
         ? lockstep.isSame(state.guard(), mine, wanted, Effort.FULL)
         : lockstep

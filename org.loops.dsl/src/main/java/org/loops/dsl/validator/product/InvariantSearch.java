@@ -44,7 +44,8 @@ final class InvariantSearch {
   }
 
   /** The locations were wrong after an iteration from {@code start} to {@code end}. */
-  LoopInvariant weaken(LoopInvariant old, List<Location> wrong, PathPair start, PathPair end) {
+  CouplingInvariant weaken(
+      CouplingInvariant old, List<Location> wrong, PathPair start, PathPair end) {
     back = end;
     relations = new LinkedHashMap<>(old.relations());
     for (Location location : wrong) {
@@ -75,7 +76,7 @@ final class InvariantSearch {
     }
     head.checkpoint().ifPresent(this::dropCounters);
     pairByProof(head.checkpoint().isPresent() ? List.of() : unmatched);
-    return new LoopInvariant(relations, new BitSet());
+    return new CouplingInvariant(relations, new BitSet());
   }
 
   /** Where a checkpoint gives all but the position in terms of that, the count is only noise. */
@@ -156,7 +157,7 @@ final class InvariantSearch {
   }
 
   private Optional<Relation> copy(Location location, List<Location> leaders, boolean byProof) {
-    Optional<Value> last = back.get(location);
+    Optional<HeldValue> last = back.get(location);
     if (last.isEmpty() || (ByteArrays.isArray(last.get().term()) && !location.side().isSource())) {
       return Optional.empty();
     }
@@ -209,17 +210,17 @@ final class InvariantSearch {
   }
 
   private boolean agree(PathPair state, Location location, Relation.Copy copy, boolean byProof) {
-    Optional<Value> own = state.get(location);
-    Optional<Value> leader = state.get(copy.leader());
+    Optional<HeldValue> own = state.get(location);
+    Optional<HeldValue> leader = state.get(copy.leader());
     if (own.isEmpty() || leader.isEmpty()) {
       return own.isEmpty() && location.side().isSource();
     }
     if (own.get().term().bits() != copy.width() || leader.get().term().bits() < copy.bits()) {
       return false;
     }
-    Value mine = own.get().with(own.get().term().extract(0, copy.bits()));
+    HeldValue mine = own.get().with(own.get().term().extract(0, copy.bits()));
     Term theirs = leader.get().term().extract(0, copy.bits());
-    Value wanted = leader.get().with(copy.negated() ? theirs.not() : theirs);
+    HeldValue wanted = leader.get().with(copy.negated() ? theirs.not() : theirs);
     return byProof
         ? mine.bytes() == wanted.bytes()
             && lockstep.isSame(state.guard(), mine, wanted, Effort.GUESS)
@@ -228,12 +229,12 @@ final class InvariantSearch {
             .isEvidentlySame(state.guard().and(mine.defined()), mine.term(), wanted.term());
   }
 
-  private Optional<Relation> counter(Location location, LoopInvariant old, PathPair start) {
+  private Optional<Relation> counter(Location location, CouplingInvariant old, PathPair start) {
     if ((isVector && head.checkpoint().isEmpty()) || old.relations().containsKey(location)) {
       return Optional.empty();
     }
-    Optional<Value> before = start.get(location);
-    Optional<Value> after = back.get(location);
+    Optional<HeldValue> before = start.get(location);
+    Optional<HeldValue> after = back.get(location);
     if (before.isEmpty()
         || after.isEmpty()
         || before.get().term().bits() % 8 != 0
@@ -248,7 +249,7 @@ final class InvariantSearch {
 
   /** The answer of a quantifier beside vector code is a word of 0 or 1. */
   private Relation unrelated(Location location) {
-    Value like = back.get(location).or(() -> entry.get(location)).orElseThrow();
+    HeldValue like = back.get(location).or(() -> entry.get(location)).orElseThrow();
     Relation bit = new Relation.Narrow(1, like.term().bits());
     boolean isBit =
         isVector
@@ -269,9 +270,9 @@ final class InvariantSearch {
 
   /** A word that takes the answer of a quantifier, once an element has decided it. */
   private void latch(Location word, Location condition) {
-    Optional<Value> first = entry.get(word).filter(value -> value.term().bits() % 8 == 0);
-    Optional<Value> last = back.get(word);
-    Optional<Value> holds = back.get(condition);
+    Optional<HeldValue> first = entry.get(word).filter(value -> value.term().bits() % 8 == 0);
+    Optional<HeldValue> last = back.get(word);
+    Optional<HeldValue> holds = back.get(condition);
     if (first.isEmpty()
         || last.isEmpty()
         || holds.isEmpty()
@@ -286,7 +287,7 @@ final class InvariantSearch {
               .term()
               .select(Term.constant(constant, first.get().term().bits()), first.get().term());
       if (!failed.contains(new Guess(word, latch))
-          && lockstep.isSame(back.guard(), Value.of(expected), last.get(), Effort.GUESS)) {
+          && lockstep.isSame(back.guard(), HeldValue.of(expected), last.get(), Effort.GUESS)) {
         relations.put(word, latch);
         return;
       }

@@ -70,7 +70,7 @@ final class Iterations {
    * Whether the next iteration does the same with another value in a location. Lanes of bytes start
    * a minimum at 255, which is as good as 1000 once any byte has come.
    */
-  boolean isAbsorbed(Path source, Location location, Value other) {
+  boolean isAbsorbed(Path source, Location location, HeldValue other) {
     Guard guard = source.guard();
     Path changed = source.under(guard);
     changed.set(location, other);
@@ -90,8 +90,8 @@ final class Iterations {
         && real.get().differences(instead.get()).stream()
             .allMatch(
                 each -> {
-                  Optional<Value> one = real.get().get(each);
-                  Optional<Value> two = instead.get().get(each);
+                  Optional<HeldValue> one = real.get().get(each);
+                  Optional<HeldValue> two = instead.get().get(each);
                   return one.isPresent()
                       && two.isPresent()
                       && one.get().defined().implies(two.get().defined())

@@ -70,9 +70,10 @@ final class Lemmas {
   }
 
   /** Where paths have met, it compares each by itself, since they agreed before they met. */
-  boolean agree(PathPair state, Function<Path, Value> ofSource, Function<Path, Value> ofTarget) {
-    Value mine = ofSource.apply(state.source());
-    Value theirs = ofTarget.apply(state.target());
+  boolean agree(
+      PathPair state, Function<Path, HeldValue> ofSource, Function<Path, HeldValue> ofTarget) {
+    HeldValue mine = ofSource.apply(state.source());
+    HeldValue theirs = ofTarget.apply(state.target());
     if (mine.term().equals(theirs.term())
         || logic.prover().isEvident(state.guard(), mine.term().equalTo(theirs.term()))) {
       return true;

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
-import org.loops.dsl.ir.Checkpoint.Trait;
+import org.loops.dsl.ir.analysis.Checkpoint.Trait;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Prover.Effort;
@@ -30,7 +30,7 @@ public final class Lockstep {
   private final Side target;
   private final boolean counts;
   private final Rehearsal rehearsal = new Rehearsal();
-  private final Map<Position, LoopInvariant> lastInvariants = new HashMap<>();
+  private final Map<Position, CouplingInvariant> lastInvariants = new HashMap<>();
 
   /** If it {@code counts}, the two sides may count the iterations of a loop in different ways. */
   public Lockstep(Logic logic, boolean counts) {
@@ -84,7 +84,7 @@ public final class Lockstep {
       call(call, path, targets, sources);
     } else {
       Point.End end = (Point.End) stop.point();
-      Map<Object, Value> results = end.results().apply(path);
+      Map<Object, HeldValue> results = end.results().apply(path);
       follow(sources, path.guard(), Point.End.class::isInstance, end.origin(), "return")
           .ifPresent(
               partner -> {
@@ -133,7 +133,7 @@ public final class Lockstep {
   }
 
   private void call(Point.Call call, Path path, Frontier targets, Frontier sources) {
-    Map<Object, Value> arguments = call.arguments().apply(path);
+    Map<Object, HeldValue> arguments = call.arguments().apply(path);
     Predicate<Point> isSame =
         each ->
             each instanceof Point.Call other
@@ -161,14 +161,14 @@ public final class Lockstep {
   }
 
   private void compare(
-      Map<Object, Value> wanted,
-      Map<Object, Value> given,
+      Map<Object, HeldValue> wanted,
+      Map<Object, HeldValue> given,
       Guard guard,
       Origin origin,
       String verb) {
     given.forEach(
         (key, value) -> {
-          Value expected = wanted.get(key);
+          HeldValue expected = wanted.get(key);
           if (expected == null || !isSame(guard, expected, value, Effort.FULL)) {
             throw new Unproved(
                 origin,
@@ -180,7 +180,7 @@ public final class Lockstep {
   }
 
   /** Whether the second value is the first, wherever that is defined. */
-  boolean isSame(Guard guard, Value first, Value second, Effort effort) {
+  boolean isSame(Guard guard, HeldValue first, HeldValue second, Effort effort) {
     Guard where = guard.and(first.defined());
     return where.isNever()
         || (first.term().bits() == second.term().bits()
@@ -211,7 +211,7 @@ public final class Lockstep {
   }
 
   /** By the head of each of the target's loops, what held when it was last proved. */
-  Map<Position, LoopInvariant> lastInvariants() {
+  Map<Position, CouplingInvariant> lastInvariants() {
     return lastInvariants;
   }
 }

@@ -35,7 +35,7 @@ final class LoopProof {
   private final PathPair entry;
   private final InvariantSearch search;
   private final EqualitySearch equalities;
-  private LoopInvariant invariant = LoopInvariant.ofFirstIteration();
+  private CouplingInvariant invariant = CouplingInvariant.ofFirstIteration();
 
   LoopProof(Lockstep lockstep, Stop source, Stop target) {
     this.lockstep = lockstep;
@@ -50,17 +50,17 @@ final class LoopProof {
   /** What one iteration from any state that an invariant allows has shown. */
   private sealed interface Attempt {}
 
-  private record Broken(LoopInvariant weaker) implements Attempt {}
+  private record Broken(CouplingInvariant weaker) implements Attempt {}
 
   /** The paths that have left the loop, and the guard of those that have gone back. */
   private record Kept(Frontier targets, Frontier sources, Guard repeats) implements Attempt {}
 
   /** Adds the paths that leave the loop to the frontiers. */
   void run(Frontier targets, Frontier sources) {
-    Optional<LoopInvariant> last =
+    Optional<CouplingInvariant> last =
         Optional.ofNullable(lockstep.lastInvariants().get(targetHead.position()))
             .filter(this::holdsOnEntry);
-    invariant = last.orElseGet(LoopInvariant::ofFirstIteration);
+    invariant = last.orElseGet(CouplingInvariant::ofFirstIteration);
     Rehearsal rehearsal = lockstep.rehearsal();
     boolean isInEarnest = !rehearsal.isOn();
     int skipped = rehearsal.skipped();
@@ -100,7 +100,7 @@ final class LoopProof {
     return targetHead.origin().or(sourceHead.origin());
   }
 
-  private boolean holdsOnEntry(LoopInvariant guess) {
+  private boolean holdsOnEntry(CouplingInvariant guess) {
     return guess.suits(entry) && violations(guess, entry, NO_ITERATIONS).isEmpty();
   }
 
@@ -191,7 +191,7 @@ final class LoopProof {
   }
 
   /** The state at the start of any iteration, as far as the invariant knows it. */
-  private PathPair anyIteration(LoopInvariant invariant, Term count) {
+  private PathPair anyIteration(CouplingInvariant invariant, Term count) {
     PathPair head = entry.copy();
     invariant
         .values(entry, count, location -> unknown(invariant, location))
@@ -201,12 +201,12 @@ final class LoopProof {
                     .set(
                         location,
                         location.isUnbounded()
-                            ? Value.of(location.side().unknownInteger())
+                            ? HeldValue.of(location.side().unknownInteger())
                             : value));
     return head;
   }
 
-  private Value unknown(LoopInvariant invariant, Location location) {
+  private HeldValue unknown(CouplingInvariant invariant, Location location) {
     Relation relation = invariant.relations().get(location);
     String name = location.toString();
     if (relation instanceof Relation.Free free) {
@@ -215,29 +215,29 @@ final class LoopProof {
           ByteArrays.isArray(like)
               ? logic.arrays().variable(name)
               : logic.variable(name, like.bits());
-      return new Value(term, Guard.ALWAYS, free.like().bytes());
+      return new HeldValue(term, Guard.ALWAYS, free.like().bytes());
     }
     int width =
         relation instanceof Relation.Copy copy
             ? copy.width()
             : ((Relation.Narrow) relation).width();
-    return Value.of(logic.variable(name, width));
+    return HeldValue.of(logic.variable(name, width));
   }
 
   /** The locations that do not hold what the invariant says after so many iterations. */
-  private List<Location> violations(LoopInvariant invariant, PathPair state, Term count) {
-    Function<Location, Value> actual =
+  private List<Location> violations(CouplingInvariant invariant, PathPair state, Term count) {
+    Function<Location, HeldValue> actual =
         location ->
             state
                 .get(location)
                 .filter(value -> value.term().bits() == unknown(invariant, location).term().bits())
                 .orElseGet(() -> unknown(invariant, location));
-    Map<Location, Value> expected = invariant.values(entry, count, actual);
+    Map<Location, HeldValue> expected = invariant.values(entry, count, actual);
     Set<Location> changed = new LinkedHashSet<>(entry.differences(state));
     changed.addAll(invariant.relations().keySet());
     List<Location> wrong = new ArrayList<>();
     for (Location location : changed) {
-      Optional<Value> wanted =
+      Optional<HeldValue> wanted =
           Optional.ofNullable(expected.get(location)).or(() -> entry.get(location));
       if (!holds(location, state, wanted, invariant)) {
         wrong.add(location);
@@ -247,8 +247,8 @@ final class LoopProof {
   }
 
   private boolean holds(
-      Location location, PathPair state, Optional<Value> wanted, LoopInvariant invariant) {
-    Optional<Value> found = state.get(location);
+      Location location, PathPair state, Optional<HeldValue> wanted, CouplingInvariant invariant) {
+    Optional<HeldValue> found = state.get(location);
     Relation relation = invariant.relations().get(location);
     boolean isSource = location.side().isSource();
     if (relation instanceof Relation.Free || (isSource && found.isEmpty())) {
@@ -311,7 +311,7 @@ final class LoopProof {
     return conjecture == 0 && sourceHead.course().isPresent() ? Effort.FULL : Effort.GUESS;
   }
 
-  private LoopInvariant without(BitSet refuted) {
-    return new LoopInvariant(invariant.relations(), refuted);
+  private CouplingInvariant without(BitSet refuted) {
+    return new CouplingInvariant(invariant.relations(), refuted);
   }
 }

@@ -18,22 +18,22 @@ import org.loops.dsl.validator.logic.Logic;
  */
 public final class Path {
   private static final int PAGE = 64;
-  private static final Value[] BLANK = new Value[PAGE];
+  private static final HeldValue[] BLANK = new HeldValue[PAGE];
 
   private final Side side;
   private final Logic logic;
   private final BitSet owned = new BitSet();
   private Guard guard;
-  private Value[][] pages;
+  private HeldValue[][] pages;
 
   /** Whether it is only looked at, so that nothing is assumed or required on it. */
   private boolean detached;
 
   Path(Side side) {
-    this(side, Guard.ALWAYS, new Value[0][]);
+    this(side, Guard.ALWAYS, new HeldValue[0][]);
   }
 
-  private Path(Side side, Guard guard, Value[][] pages) {
+  private Path(Side side, Guard guard, HeldValue[][] pages) {
     this.side = side;
     this.logic = side.logic();
     this.guard = guard;
@@ -74,8 +74,8 @@ public final class Path {
     return other;
   }
 
-  public Optional<Value> get(Location location) {
-    Value value = page(location.number() / PAGE)[location.number() % PAGE];
+  public Optional<HeldValue> get(Location location) {
+    HeldValue value = page(location.number() / PAGE)[location.number() % PAGE];
     return value == null
         ? Optional.empty()
         : Optional.of(value.with(logic.under(guard, value.term())));
@@ -83,9 +83,9 @@ public final class Path {
 
   /** The word in a location. The source is taken to have one there, and a target may find junk. */
   public Term read(Location location, int bits) {
-    Value value = get(location).orElse(null);
+    HeldValue value = get(location).orElse(null);
     if (value == null) {
-      value = Value.of(undefined(bits));
+      value = HeldValue.of(undefined(bits));
       set(location, value);
     }
     assumeDefined(value.defined());
@@ -105,10 +105,10 @@ public final class Path {
   }
 
   public void set(Location location, Term term) {
-    set(location, Value.of(term));
+    set(location, HeldValue.of(term));
   }
 
-  public void set(Location location, Value value) {
+  public void set(Location location, HeldValue value) {
     put(location.number(), value);
   }
 
@@ -117,7 +117,7 @@ public final class Path {
     if (defined.is(0)) {
       clear(location);
     } else if (defined.is(1) || side.isSource()) {
-      set(location, new Value(term, logic.guard(defined), 0));
+      set(location, new HeldValue(term, logic.guard(defined), 0));
     } else {
       set(location, defined.select(term, side.junk(term)));
     }
@@ -157,8 +157,8 @@ public final class Path {
   List<Location> differences(Path other) {
     List<Location> different = new ArrayList<>();
     for (int index = 0; index < Math.max(pages.length, other.pages.length); index++) {
-      Value[] mine = page(index);
-      Value[] theirs = other.page(index);
+      HeldValue[] mine = page(index);
+      HeldValue[] theirs = other.page(index);
       for (int slot = 0; mine != theirs && slot < PAGE; slot++) {
         if (!Objects.equals(mine[slot], theirs[slot])) {
           different.add(side.numbered(index * PAGE + slot));
@@ -179,33 +179,33 @@ public final class Path {
     guard = both;
   }
 
-  private Value merged(Guard first, Optional<Value> one, Optional<Value> other) {
-    Value any = one.or(() -> other).orElseThrow();
-    Value then = one.orElseGet(() -> missing(any));
-    Value otherwise = other.orElseGet(() -> missing(any));
+  private HeldValue merged(Guard first, Optional<HeldValue> one, Optional<HeldValue> other) {
+    HeldValue any = one.or(() -> other).orElseThrow();
+    HeldValue then = one.orElseGet(() -> missing(any));
+    HeldValue otherwise = other.orElseGet(() -> missing(any));
     // Only compile-time integers differ in width.
     int bits = Math.max(then.term().bits(), otherwise.term().bits());
-    return new Value(
+    return new HeldValue(
         first.term().select(then.term().resize(bits, true), otherwise.term().resize(bits, true)),
         first.and(then.defined()).or(otherwise.defined().andNot(first)),
         any.bytes());
   }
 
   /** A word that the source lacks on one path is never read there, so the other's will do. */
-  private Value missing(Value present) {
+  private HeldValue missing(HeldValue present) {
     return side.isSource() && !ByteArrays.isArray(present.term())
-        ? new Value(present.term(), Guard.NEVER, 0)
+        ? new HeldValue(present.term(), Guard.NEVER, 0)
         : present.with(side.junk(present.term()));
   }
 
-  private Value[] page(int index) {
+  private HeldValue[] page(int index) {
     return index < pages.length && pages[index] != null ? pages[index] : BLANK;
   }
 
-  private void put(int number, Value value) {
+  private void put(int number, HeldValue value) {
     int index = number / PAGE;
     if (!owned.get(index)) {
-      Value[] copy = page(index).clone();
+      HeldValue[] copy = page(index).clone();
       pages = index < pages.length ? pages : Arrays.copyOf(pages, 2 * index + 1);
       pages[index] = copy;
       owned.set(index);

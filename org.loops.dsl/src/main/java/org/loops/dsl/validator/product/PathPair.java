@@ -15,7 +15,7 @@ record PathPair(Path source, Path target) {
     return location.side().isSource() ? source : target;
   }
 
-  Optional<Value> get(Location location) {
+  Optional<HeldValue> get(Location location) {
     return of(location).get(location);
   }
 

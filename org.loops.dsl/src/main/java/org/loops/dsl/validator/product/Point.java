@@ -8,7 +8,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.loops.dsl.ir.Checkpoint.Trait;
+import org.loops.dsl.ir.analysis.Checkpoint.Trait;
 import org.loops.dsl.term.Term;
 
 /** A place in a program where paths may wait. Two points of one position are the same. Trusted. */
@@ -113,7 +113,7 @@ public sealed interface Point {
       Optional<Hits> hits,
       Function<Path, List<Term>> facts,
       Function<Path, Map<Location, Term>> simpler,
-      Function<Path, Map<Location, Value>> carried,
+      Function<Path, Map<Location, HeldValue>> carried,
       Point next)
       implements Point {}
 
@@ -130,12 +130,12 @@ public sealed interface Point {
       Position position,
       Origin origin,
       String callee,
-      Function<Path, Map<Object, Value>> arguments,
+      Function<Path, Map<Object, HeldValue>> arguments,
       BiFunction<Path, Symbols, Point> resume,
       boolean optional)
       implements Point {}
 
   /** The return. The target gives each result that its callers use, under the source's key. */
-  record End(Position position, Origin origin, Function<Path, Map<Object, Value>> results)
+  record End(Position position, Origin origin, Function<Path, Map<Object, HeldValue>> results)
       implements Point {}
 }

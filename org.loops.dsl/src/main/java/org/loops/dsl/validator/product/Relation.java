@@ -3,7 +3,7 @@ package org.loops.dsl.validator.product;
 /** What a location that a loop changes holds at the start of each iteration. Trusted. */
 sealed interface Relation {
   /** Anything, of the kind of that value. */
-  record Free(Value like) implements Relation {}
+  record Free(HeldValue like) implements Relation {}
 
   /** Anything in so many low bits, and zeros above them. */
   record Narrow(int bits, int width) implements Relation {}

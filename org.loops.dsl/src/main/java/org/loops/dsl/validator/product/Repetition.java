@@ -33,7 +33,7 @@ final class Repetition {
   private final Term position;
 
   /** What the locations that change hold before the iteration. */
-  private final Map<Location, Value> before = new LinkedHashMap<>();
+  private final Map<Location, HeldValue> before = new LinkedHashMap<>();
 
   Repetition(Lockstep lockstep, Point.Head head, Path start) {
     this.logic = lockstep.logic();
@@ -93,10 +93,10 @@ final class Repetition {
         return run;
       }
       for (Location location : more) {
-        Value like =
+        HeldValue like =
             run.orElseThrow().after().get(location).or(() -> from.get(location)).orElseThrow();
         Term any = logic.variable(location.toString(), like.term().bits());
-        before.put(location, new Value(any, Guard.ALWAYS, like.bytes()));
+        before.put(location, new HeldValue(any, Guard.ALWAYS, like.bytes()));
       }
     }
   }
@@ -112,9 +112,9 @@ final class Repetition {
   private boolean settles(Path after) {
     List<Term> results = new ArrayList<>();
     Set<Term> scratch = new HashSet<>();
-    for (Map.Entry<Location, Value> each : before.entrySet()) {
+    for (Map.Entry<Location, HeldValue> each : before.entrySet()) {
       Term old = each.getValue().term();
-      Value value = after.get(each.getKey()).orElse(Value.of(Term.FALSE));
+      HeldValue value = after.get(each.getKey()).orElse(HeldValue.of(Term.FALSE));
       results.addAll(List.of(value.term(), value.defined().term()));
       boolean isSettled =
           changing(List.of(value.defined().term())).isEmpty()
@@ -172,7 +172,7 @@ final class Repetition {
   private Set<Term> changing(List<Term> terms) {
     Set<Term> parts = new HashSet<>();
     Term.parts(terms).forEach(parts::add);
-    parts.retainAll(new HashSet<>(before.values().stream().map(Value::term).toList()));
+    parts.retainAll(new HashSet<>(before.values().stream().map(HeldValue::term).toList()));
     return parts;
   }
 }

@@ -70,7 +70,7 @@ public final class Side {
   }
 
   /** What a location is to hold where paths have met. */
-  Value joined(Guard where, Value value) {
+  HeldValue joined(Guard where, HeldValue value) {
     return choices.map(each -> value.with(each.usual(where, value.term(), source))).orElse(value);
   }
 

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.loops.dsl.term.Term;
-import org.loops.dsl.validator.logic.Budget;
 import org.loops.dsl.validator.logic.ByteArrays;
+import org.loops.dsl.validator.logic.ProofBudget;
 import org.loops.dsl.validator.logic.Sample;
 import org.loops.dsl.validator.product.Symbols;
 import org.loops.dsl.validator.product.Unproved;
@@ -26,7 +26,7 @@ record Clue(Sample sample, Map<String, Term> variables) {
         failure instanceof Unproved unproved ? unproved.difference() : Optional.empty();
     try {
       return difference.flatMap(Clue::of);
-    } catch (Budget.Exhausted tooHard) {
+    } catch (ProofBudget.Exhausted tooHard) {
       return Optional.empty();
     }
   }
@@ -81,7 +81,7 @@ record Clue(Sample sample, Map<String, Term> variables) {
   private static Optional<BigInteger> within(Supplier<BigInteger> value) {
     try {
       return Optional.of(value.get());
-    } catch (Budget.Exhausted spent) {
+    } catch (ProofBudget.Exhausted spent) {
       return Optional.empty();
     }
   }

@@ -18,7 +18,7 @@ import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Target;
-import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.Outcome;
 import org.loops.dsl.term.Term;
@@ -81,7 +81,7 @@ final class Emulator {
     }
   }
 
-  private final Listing text;
+  private final AssemblyListing text;
   private final Target target;
   private final Abi convention;
   private final Ram memory;
@@ -93,7 +93,7 @@ final class Emulator {
   private int line;
   private Step step;
 
-  Emulator(Listing text, CompiledCode code, Ram memory, Guard guard, long seed) {
+  Emulator(AssemblyListing text, CompiledCode code, Ram memory, Guard guard, long seed) {
     this.text = text;
     this.target = code.target();
     this.convention = code.convention();
@@ -160,7 +160,7 @@ final class Emulator {
   }
 
   /** Gives the next line. */
-  private int run(Listing.Line instruction) {
+  private int run(AssemblyListing.Line instruction) {
     Instruction row = instruction.row();
     PointerEffect effect = target.pointerEffect(row);
     if (effect == PointerEffect.RETURN) {
@@ -201,7 +201,7 @@ final class Emulator {
     return line + 1;
   }
 
-  private int transfer(Listing.Line instruction, boolean isCall) {
+  private int transfer(AssemblyListing.Line instruction, boolean isCall) {
     if (instruction.inputs().get(0) instanceof Operand.Test test) {
       boolean jumps = test.condition().meaning(this::read).is(1);
       step = new Step(line, step.read(), List.of(), List.of(), List.of(), Optional.of(jumps));
@@ -265,7 +265,7 @@ final class Emulator {
         : Term.constant(((Operand.Immediate) operand).value(), port.bits());
   }
 
-  private void write(Listing.Line instruction, List<Term> results) {
+  private void write(AssemblyListing.Line instruction, List<Term> results) {
     Instruction row = instruction.row();
     for (int index = 0; index < results.size(); index++) {
       if (instruction.outputs().get(index) instanceof Operand.Memory place) {

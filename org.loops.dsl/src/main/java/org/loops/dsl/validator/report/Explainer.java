@@ -21,7 +21,7 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.Validator;
-import org.loops.dsl.validator.logic.Budget;
+import org.loops.dsl.validator.logic.ProofBudget;
 import org.loops.dsl.validator.product.Unproved;
 
 /**
@@ -183,7 +183,7 @@ public final class Explainer {
     Function function = failure.function();
     String subject = failure.leg().subject();
     Throwable cause = failure.cause();
-    if (cause instanceof Budget.Exhausted) {
+    if (cause instanceof ProofBudget.Exhausted) {
       String message = "the proof of `%s` ran out of its budget of %d steps for %s";
       return function
           .site()

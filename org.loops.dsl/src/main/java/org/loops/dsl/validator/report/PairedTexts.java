@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.validator.assembly.CompiledCode;
 
@@ -27,8 +27,8 @@ public final class PairedTexts {
   private static final int WINDOW = 16;
 
   private final CompiledCode code;
-  private final Listing listing;
-  private final Supplier<Listing> own;
+  private final AssemblyListing listing;
+  private final Supplier<AssemblyListing> own;
   private final Supplier<Map<Integer, Integer>> partners = Suppliers.memoize(this::pair);
   private final Supplier<List<BigInteger>> immediates = Suppliers.memoize(this::findImmediates);
   private final boolean isGiven;
@@ -59,11 +59,11 @@ public final class PairedTexts {
     return code;
   }
 
-  Listing listing() {
+  AssemblyListing listing() {
     return listing;
   }
 
-  Listing own() {
+  AssemblyListing own() {
     return own.get();
   }
 
@@ -153,7 +153,7 @@ public final class PairedTexts {
     return 0;
   }
 
-  private static String words(Listing text, int line) {
+  private static String words(AssemblyListing text, int line) {
     return line < text.code().size()
         ? CharMatcher.whitespace().collapseFrom(text.code().get(line).span().text(), ' ')
         : "";

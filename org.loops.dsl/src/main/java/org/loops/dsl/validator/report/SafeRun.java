@@ -20,7 +20,7 @@ import org.loops.dsl.arch.Register;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.assembly.CompiledCode;
 
@@ -57,7 +57,8 @@ record SafeRun(
    * @param isAligned whether the inputs are known to suit each instruction that needs alignment,
    *     which the reference does not check
    */
-  Ending run(Listing text, long limit, boolean isAligned, Consumer<Emulator.Step> listener) {
+  Ending run(
+      AssemblyListing text, long limit, boolean isAligned, Consumer<Emulator.Step> listener) {
     Integer entry = text.exports().get(function.symbol());
     if (entry == null || memory.touched().anyMatch(Emulator::isReserved)) {
       return new Undecided();
@@ -104,7 +105,7 @@ record SafeRun(
     private final Emulator machine;
     private final boolean isAligned;
 
-    Run(Listing text, boolean isAligned) {
+    Run(AssemblyListing text, boolean isAligned) {
       this.machine = new Emulator(text, code, own, this, inputs.seed());
       this.isAligned = isAligned;
     }

@@ -24,13 +24,13 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.product.Frontier;
+import org.loops.dsl.validator.product.HeldValue;
 import org.loops.dsl.validator.product.Location;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Path;
 import org.loops.dsl.validator.product.Point;
 import org.loops.dsl.validator.product.Position;
 import org.loops.dsl.validator.product.Unproved;
-import org.loops.dsl.validator.product.Value;
 
 /**
  * Makes the points of a function as paths come to them. A statement's points lie under its own
@@ -48,20 +48,20 @@ final class Control {
     }
   }
 
-  final Scope scope;
-  final Calls calls;
-  final Conditions conditions = new Conditions(this);
+  final TreeScope scope;
+  final CallPoints calls;
+  final ConditionPoints conditions = new ConditionPoints(this);
   final ForLoops loops = new ForLoops(this);
 
-  private final Checkpoints checkpoints;
+  private final CheckpointHints checkpoints;
   private final Set<Object> vectorLoops = new HashSet<>();
   private final Supplier<Set<Statement>> ownLoops;
   private final Supplier<Liveness> liveness;
   private final IdentityHashMap<Function, Set<Variable>> locals = new IdentityHashMap<>();
 
-  Control(Scope scope, Function function) {
+  Control(TreeScope scope, Function function) {
     this.scope = scope;
-    this.checkpoints = new Checkpoints(scope);
+    this.checkpoints = new CheckpointHints(scope);
     this.ownLoops =
         Suppliers.memoize(
             () -> {
@@ -69,7 +69,7 @@ final class Control {
               Statement.walk(function.body(), all::add);
               return all;
             });
-    this.calls = new Calls(scope);
+    this.calls = new CallPoints(scope);
     this.liveness = Suppliers.memoize(() -> Liveness.withAllBranches(function));
   }
 
@@ -130,7 +130,7 @@ final class Control {
     @Override
     public Optional<Point> visitAssign(Statement.Assign assign) {
       if (!assign.isQuantified()) {
-        new Operations(scope, path, assign).assign(assign);
+        new OperationTerms(scope, path, assign).assign(assign);
         return Optional.empty();
       }
       Expr.Conditional answer = (Expr.Conditional) assign.value();
@@ -143,10 +143,10 @@ final class Control {
 
     @Override
     public Optional<Point> visitOperation(Statement.Operation operation) {
-      if (Calls.isExternal(operation)) {
+      if (CallPoints.isExternal(operation)) {
         return Optional.of(calls.external(operation, part(0), after.get()));
       }
-      new Operations(scope, path, operation).run(operation.operator());
+      new OperationTerms(scope, path, operation).run(operation.operator());
       return Optional.empty();
     }
 
@@ -265,7 +265,7 @@ final class Control {
 
     @Override
     public Optional<Point> visitBitMatch(BitMatch match) {
-      List<Path> failures = new Patterns(scope, path, match.site()).match(match);
+      List<Path> failures = new PatternTerms(scope, path, match.site()).match(match);
       if (match.branches().isEmpty() && failures.isEmpty()) {
         return Optional.empty();
       }
@@ -279,7 +279,7 @@ final class Control {
 
     @Override
     public Optional<Point> visitBitBuild(BitBuild build) {
-      new Patterns(scope, path, build.site()).build(build);
+      new PatternTerms(scope, path, build.site()).build(build);
       return Optional.empty();
     }
   }
@@ -287,7 +287,7 @@ final class Control {
   /** Reads all the values, at those types, and then writes them in order. */
   private void move(
       Path path, Statement.Call call, List<Expr> values, List<Place> targets, List<Type> types) {
-    List<Value> moved = new ArrayList<>();
+    List<HeldValue> moved = new ArrayList<>();
     for (Expr value : values) {
       moved.addAll(calls.values(path, value, types.get(moved.size()), false, call.site()));
     }

@@ -23,11 +23,11 @@ import org.loops.dsl.validator.product.Unproved;
 final class Expressions implements Expr.Visitor<Term> {
   final Places places;
 
-  private final Scope scope;
+  private final TreeScope scope;
   private final Path path;
   private final Origin origin;
 
-  Expressions(Scope scope, Path path, Site site) {
+  Expressions(TreeScope scope, Path path, Site site) {
     this.scope = scope;
     this.path = path;
     this.origin = Origin.of(site);
@@ -147,7 +147,9 @@ final class Expressions implements Expr.Visitor<Term> {
     return OperatorTerms.binary(node, left.resize(bits, true), right.resize(bits, true));
   }
 
-  /** One whose left side is no constant stands in a condition, where {@link Conditions} has it. */
+  /**
+   * One whose left side is no constant stands in a condition, where {@link ConditionPoints} has it.
+   */
   @Override
   public Term visitShortCircuit(Expr.ShortCircuit node) {
     Term left = value(node.left());

@@ -76,7 +76,7 @@ final class ForLoops {
 
   /** One execution of a loop. */
   private final class Run {
-    private final Scope scope = control.scope;
+    private final TreeScope scope = control.scope;
     private final ForLoop loop;
     private final IterationSpace space;
     private final Position position;
@@ -165,7 +165,7 @@ final class ForLoops {
       boolean testsLast = !includesEnd && control.followsBlocks(loop);
       Point again =
           testsLast
-              ? Conditions.branch(position.child(7).child(0), this::isBeforeEnd, latch, after)
+              ? ConditionPoints.branch(position.child(7).child(0), this::isBeforeEnd, latch, after)
               : latch;
       Point wraps =
           Control.doubtful(

@@ -10,24 +10,24 @@ import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.ByteArrays;
 import org.loops.dsl.validator.logic.Guard;
+import org.loops.dsl.validator.product.HeldValue;
 import org.loops.dsl.validator.product.Location;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Path;
 import org.loops.dsl.validator.product.Unproved;
-import org.loops.dsl.validator.product.Value;
 
 /**
  * Every read and write of a place, on one path. A register array has a location for each cell, and
  * any other array has one for all its bytes, unless it is in memory.
  */
 final class Places {
-  private final Scope scope;
+  private final TreeScope scope;
   private final Path path;
   private final Origin origin;
   private final Expressions expressions;
   private final ByteArrays arrays;
 
-  Places(Scope scope, Path path, Origin origin, Expressions expressions) {
+  Places(TreeScope scope, Path path, Origin origin, Expressions expressions) {
     this.scope = scope;
     this.path = path;
     this.origin = origin;
@@ -193,8 +193,8 @@ final class Places {
       return scope.tables().computeIfAbsent(array, key -> table(global));
     }
     if (!array.isRegisterArray()) {
-      Optional<Value> value = path.get(scope.location(array));
-      Term bytes = value.map(Value::term).orElseGet(scope.side()::newArray);
+      Optional<HeldValue> value = path.get(scope.location(array));
+      Term bytes = value.map(HeldValue::term).orElseGet(scope.side()::newArray);
       if (value.isEmpty()) {
         setWhole(array, bytes);
       }
@@ -202,7 +202,7 @@ final class Places {
     }
     Term all = scope.side().newArray();
     for (int cell = 0; cell < ((Type.Array) array.type()).length(); cell++) {
-      Optional<Value> value = path.get(scope.location(array, cell));
+      Optional<HeldValue> value = path.get(scope.location(array, cell));
       if (value.isPresent()) {
         all = arrays.store(all, pointer((long) cell * cellBytes(array)), value.get().term());
       }
@@ -217,7 +217,7 @@ final class Places {
 
   private void setWhole(Variable array, Term bytes) {
     if (!array.isRegisterArray()) {
-      path.set(scope.location(array), new Value(bytes, Guard.ALWAYS, bytes(array)));
+      path.set(scope.location(array), new HeldValue(bytes, Guard.ALWAYS, bytes(array)));
       return;
     }
     clear(array);

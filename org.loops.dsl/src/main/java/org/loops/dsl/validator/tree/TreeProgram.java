@@ -27,8 +27,8 @@ public record TreeProgram(
   public Point enter(Path path, Symbols inputs) {
     Map<Variable, Global> globals = new HashMap<>();
     program.globals().forEach(global -> globals.put(global.variable(), global));
-    Scope scope =
-        new Scope(
+    TreeScope scope =
+        new TreeScope(
             side,
             program,
             program.functionsByName(),

@@ -20,12 +20,12 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.x86.isa.InternalRows;
 
 /** Reads the files that loopc writes for the GNU assembler, for ELF or else for Mach-O. Trusted. */
-public record X86Reader(boolean isElf) implements Listing.Reader {
+public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
   private static final Pattern LABEL = Pattern.compile(OperandReader.NAME + ":");
   private static final Pattern GLOBAL = Pattern.compile("\\.globa?l ([A-Za-z_]\\w*)");
   private static final Pattern ALIGNMENT = Pattern.compile("\\.p2align (\\d|1[0-2])");
@@ -61,7 +61,7 @@ public record X86Reader(boolean isElf) implements Listing.Reader {
   private record Pending(Span span, boolean intel) {}
 
   @Override
-  public Listing read(SourceFile text) {
+  public AssemblyListing read(SourceFile text) {
     return new Reading(text).listing();
   }
 
@@ -87,7 +87,7 @@ public record X86Reader(boolean isElf) implements Listing.Reader {
       this.file = file;
     }
 
-    Listing listing() {
+    AssemblyListing listing() {
       try {
         String text = file.text();
         for (int start = text.startsWith("\uFEFF") ? 1 : 0; start < text.length(); ) {
@@ -97,7 +97,7 @@ public record X86Reader(boolean isElf) implements Listing.Reader {
           start = end + 1;
         }
         endCode();
-        return new Listing(instructions(), labels, exports(), data());
+        return new AssemblyListing(instructions(), labels, exports(), data());
       } catch (Unreadable why) {
         throw new Refusal(Code.SYNTAX, at, why.getMessage());
       }
@@ -207,10 +207,10 @@ public record X86Reader(boolean isElf) implements Listing.Reader {
       }
     }
 
-    private List<Listing.Line> instructions() {
+    private List<AssemblyListing.Line> instructions() {
       Map<Boolean, Mnemonics> syntaxes = new HashMap<>();
       Map<List<Object>, Mnemonics.Found> known = new HashMap<>();
-      List<Listing.Line> lines = new ArrayList<>(code.size());
+      List<AssemblyListing.Line> lines = new ArrayList<>(code.size());
       for (Pending each : code) {
         at = each.span();
         String text = at.text();
@@ -218,7 +218,7 @@ public record X86Reader(boolean isElf) implements Listing.Reader {
             syntaxes.computeIfAbsent(each.intel(), key -> new Mnemonics(key, this::destination));
         Mnemonics.Found found =
             known.computeIfAbsent(List.of(text, syntax), key -> instruction(text, syntax));
-        lines.add(new Listing.Line(found.row(), found.outputs(), found.inputs(), at));
+        lines.add(new AssemblyListing.Line(found.row(), found.outputs(), found.inputs(), at));
       }
       return lines;
     }
@@ -278,13 +278,14 @@ public record X86Reader(boolean isElf) implements Listing.Reader {
       return exports;
     }
 
-    private Map<String, Listing.Data> data() {
-      Map<String, Listing.Data> data = new HashMap<>();
+    private Map<String, AssemblyListing.Data> data() {
+      Map<String, AssemblyListing.Data> data = new HashMap<>();
       int end = constants.size();
       for (String label : Lists.reverse(List.copyOf(offsets.keySet()))) {
         int start = offsets.get(label);
         int alignment = Integer.lowestOneBit(start | sectionAlignment);
-        data.put(label, new Listing.Data(List.copyOf(constants.subList(start, end)), alignment));
+        data.put(
+            label, new AssemblyListing.Data(List.copyOf(constants.subList(start, end)), alignment));
         end = start;
       }
       return data;

@@ -5,12 +5,12 @@ import static org.loops.dsl.ir.Type.Word.U64;
 
 import java.util.List;
 import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Checkpoint;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.analysis.Checkpoint;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.legality.Search;

@@ -29,8 +29,8 @@ import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.validator.Stages;
 import org.loops.dsl.validator.assembly.AssemblyLeg;
 import org.loops.dsl.validator.assembly.CompiledCode;
-import org.loops.dsl.validator.logic.Budget;
 import org.loops.dsl.validator.logic.Meanings;
+import org.loops.dsl.validator.logic.ProofBudget;
 import org.loops.dsl.validator.product.Unproved;
 import org.loops.dsl.x86.isa.X86Condition;
 import org.loops.dsl.x86.isa.X86Register;
@@ -384,7 +384,7 @@ class AssemblyLegTest {
     AssemblyLeg leg = new AssemblyLeg(stages.laidOut(), code, new Meanings());
     for (Function function : stages.laidOut().program().functions()) {
       try {
-        leg.prove(function.name(), new Budget(30_000_000));
+        leg.prove(function.name(), new ProofBudget(30_000_000));
       } catch (Unproved why) {
         return function.name() + " " + why.getMessage();
       }

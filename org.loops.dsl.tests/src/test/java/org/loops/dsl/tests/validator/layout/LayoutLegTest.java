@@ -19,9 +19,9 @@ import org.loops.dsl.machine.LaidOutProgram.Placement;
 import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.validator.Stages;
 import org.loops.dsl.validator.layout.LayoutLeg;
-import org.loops.dsl.validator.logic.Budget;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Meanings;
+import org.loops.dsl.validator.logic.ProofBudget;
 import org.loops.dsl.validator.product.Unproved;
 
 /** A frame in which a read can tell that arrays are not values is refused. */
@@ -99,7 +99,7 @@ class LayoutLegTest {
 
   private static void prove(String function, LaidOutProgram laidOut) {
     LayoutLeg leg = new LayoutLeg(STAGES.expanded(), laidOut);
-    leg.prove("bump", new Logic(new Meanings(), new Budget(1_000_000)));
-    leg.prove(function, new Logic(new Meanings(), new Budget(1_000_000)));
+    leg.prove("bump", new Logic(new Meanings(), new ProofBudget(1_000_000)));
+    leg.prove(function, new Logic(new Meanings(), new ProofBudget(1_000_000)));
   }
 }

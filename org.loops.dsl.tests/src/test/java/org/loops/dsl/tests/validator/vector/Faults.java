@@ -6,7 +6,6 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import org.loops.dsl.ir.Checkpoint;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
@@ -15,6 +14,7 @@ import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Checkpoint;
 import org.loops.dsl.ir.print.Printer;
 
 /** Plants a fault, given in the words of {@code loops.jazz}, in one function of a tree. */

@@ -18,18 +18,18 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.loops.dsl.Options;
 import org.loops.dsl.driver.Driver;
-import org.loops.dsl.ir.Checkpoint;
-import org.loops.dsl.ir.Checkpoint.Stretch;
-import org.loops.dsl.ir.Checkpoint.Trait;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.analysis.Checkpoint;
+import org.loops.dsl.ir.analysis.Checkpoint.Stretch;
+import org.loops.dsl.ir.analysis.Checkpoint.Trait;
 import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.validator.Legs;
 import org.loops.dsl.validator.Stages;
-import org.loops.dsl.validator.logic.Budget;
+import org.loops.dsl.validator.logic.ProofBudget;
 import org.loops.dsl.validator.product.Unproved;
 
 /** Right vector code is proved, and wrong code or a wrong hint is refused. */
@@ -163,6 +163,6 @@ class VectorLegTest {
                 stages.laidOut(),
                 stages.code(),
                 stages.copyBytes()))
-        .vectors(function, new Budget(STEPS));
+        .vectors(function, new ProofBudget(STEPS));
   }
 }

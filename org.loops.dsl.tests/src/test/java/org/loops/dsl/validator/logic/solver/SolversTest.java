@@ -18,12 +18,12 @@ import org.loops.dsl.term.TermPool;
 import org.loops.dsl.term.WordRange;
 import org.loops.dsl.tests.term.RuleProofs;
 import org.loops.dsl.tests.term.TermSupply;
-import org.loops.dsl.validator.logic.Budget;
+import org.loops.dsl.validator.logic.ProofBudget;
 
 /** The two decision procedures, against all values of two narrow variables. */
 class SolversTest {
   private final Random random = new Random(Long.getLong("seed", 1));
-  private final LongConsumer meter = new Budget(Long.MAX_VALUE)::spend;
+  private final LongConsumer meter = new ProofBudget(Long.MAX_VALUE)::spend;
   private final TermPool pool = new TermPool(List.of());
 
   @Test

@@ -5,9 +5,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
-import org.loops.dsl.ir.Checkpoint;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.analysis.Checkpoint;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 
 /**

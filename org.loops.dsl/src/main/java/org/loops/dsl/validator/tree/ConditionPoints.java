@@ -15,10 +15,10 @@ import org.loops.dsl.validator.product.Point;
 import org.loops.dsl.validator.product.Position;
 
 /** The points of a condition, which may stop early and may hold quantified loops. Trusted. */
-final class Conditions {
+final class ConditionPoints {
   private final Control control;
 
-  Conditions(Control control) {
+  ConditionPoints(Control control) {
     this.control = control;
   }
 

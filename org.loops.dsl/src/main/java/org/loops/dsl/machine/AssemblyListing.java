@@ -15,7 +15,7 @@ import org.loops.dsl.diagnostics.Span;
  * @param exports the same for each global symbol, by its name in C
  * @param data the read-only bytes from each label up to the next
  */
-public record Listing(
+public record AssemblyListing(
     List<Line> code,
     Map<String, Integer> labels,
     Map<String, Integer> exports,
@@ -23,7 +23,7 @@ public record Listing(
 
   /** Reads a text just as the assembler does, or throws a {@code Refusal} at one of its lines. */
   public interface Reader {
-    Listing read(SourceFile text);
+    AssemblyListing read(SourceFile text);
   }
 
   /**

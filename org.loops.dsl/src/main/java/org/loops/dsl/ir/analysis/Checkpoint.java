@@ -1,4 +1,4 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.analysis;
 
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
@@ -10,6 +10,17 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Variable;
 
 /**
  * A hint from vector code to the validator: how far the plain loop would be here. It stands in the

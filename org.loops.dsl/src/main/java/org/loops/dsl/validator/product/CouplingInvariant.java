@@ -21,9 +21,9 @@ import org.loops.dsl.validator.logic.Guard;
  *
  * @param refuted the numbers of the heads' conjectures that are not part of it
  */
-record LoopInvariant(Map<Location, Relation> relations, BitSet refuted) {
-  static LoopInvariant ofFirstIteration() {
-    return new LoopInvariant(new LinkedHashMap<>(), new BitSet());
+record CouplingInvariant(Map<Location, Relation> relations, BitSet refuted) {
+  static CouplingInvariant ofFirstIteration() {
+    return new CouplingInvariant(new LinkedHashMap<>(), new BitSet());
   }
 
   /**
@@ -32,46 +32,47 @@ record LoopInvariant(Map<Location, Relation> relations, BitSet refuted) {
    * @param unknown gives a value whose bits stand wherever the relation of a location says
    *     "anything"
    */
-  Map<Location, Value> values(PathPair entry, Term iterations, Function<Location, Value> unknown) {
-    Map<Location, Value> values = new HashMap<>();
+  Map<Location, HeldValue> values(
+      PathPair entry, Term iterations, Function<Location, HeldValue> unknown) {
+    Map<Location, HeldValue> values = new HashMap<>();
     relations.keySet().forEach(location -> value(location, entry, iterations, unknown, values));
     return values;
   }
 
-  private Value value(
+  private HeldValue value(
       Location location,
       PathPair entry,
       Term iterations,
-      Function<Location, Value> unknown,
-      Map<Location, Value> values) {
+      Function<Location, HeldValue> unknown,
+      Map<Location, HeldValue> values) {
     Relation relation = relations.get(location);
     if (relation == null || values.containsKey(location)) {
       return relation == null ? entry.get(location).orElseThrow() : values.get(location);
     }
-    Value value;
+    HeldValue value;
     if (relation instanceof Relation.Free) {
       value = unknown.apply(location);
     } else if (relation instanceof Relation.Narrow narrow) {
       Term low = unknown.apply(location).term().extract(0, narrow.bits());
-      value = Value.of(low.resize(narrow.width(), false));
+      value = HeldValue.of(low.resize(narrow.width(), false));
     } else if (relation instanceof Relation.Counter counter) {
       Term first = entry.get(location).orElseThrow().term();
       Term step = Term.constant(counter.step(), first.bits());
-      value = Value.of(first.add(iterations.extract(0, first.bits()).multiply(step)));
+      value = HeldValue.of(first.add(iterations.extract(0, first.bits()).multiply(step)));
     } else if (relation instanceof Relation.Latch latch) {
       Term first = entry.get(location).orElseThrow().term();
       Term holds = value(latch.leader(), entry, iterations, unknown, values).term();
-      value = Value.of(holds.select(Term.constant(latch.constant(), first.bits()), first));
+      value = HeldValue.of(holds.select(Term.constant(latch.constant(), first.bits()), first));
     } else {
       Relation.Copy copy = (Relation.Copy) relation;
-      Value leader = value(copy.leader(), entry, iterations, unknown, values);
+      HeldValue leader = value(copy.leader(), entry, iterations, unknown, values);
       Term low = leader.term().extract(0, copy.bits());
       Term word = copy.negated() ? low.not() : low;
       if (copy.bits() < copy.width()) {
         Term high = unknown.apply(location).term().extract(copy.bits(), copy.width() - copy.bits());
         word = Term.concat(List.of(word, high));
       }
-      value = new Value(word, Guard.ALWAYS, leader.bytes());
+      value = new HeldValue(word, Guard.ALWAYS, leader.bytes());
     }
     values.put(location, value);
     return value;

@@ -18,23 +18,23 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Guard;
+import org.loops.dsl.validator.product.HeldValue;
 import org.loops.dsl.validator.product.Location;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Path;
 import org.loops.dsl.validator.product.Point;
 import org.loops.dsl.validator.product.Position;
 import org.loops.dsl.validator.product.Symbols;
-import org.loops.dsl.validator.product.Value;
 
 /**
  * Values on their way into and out of a function. A register array crosses as its cells, so that a
  * function has the same {@link Ports} before and after expansion.
  */
-final class Calls {
-  private final Scope scope;
+final class CallPoints {
+  private final TreeScope scope;
   private final Map<String, Boolean> pure = new HashMap<>();
 
-  Calls(Scope scope) {
+  CallPoints(TreeScope scope) {
     this.scope = scope;
   }
 
@@ -58,11 +58,11 @@ final class Calls {
         Origin.of(call.site()),
         callee.name(),
         path -> {
-          Map<Object, Value> arguments = new LinkedHashMap<>();
+          Map<Object, HeldValue> arguments = new LinkedHashMap<>();
           int port = 0;
           for (int index = 0; index < types.size(); index++) {
             boolean inCells = callee.parameters().get(index).isRegisterArray();
-            for (Value value :
+            for (HeldValue value :
                 values(path, call.inputs().get(index), types.get(index), inCells, call.site())) {
               arguments.put(Ports.argument(port++), value);
             }
@@ -96,7 +96,7 @@ final class Calls {
         Origin.of(operation.site()),
         row.map(Ports::name).orElse(Ports.RANDOMBYTES),
         path -> {
-          Map<Object, Value> arguments = new LinkedHashMap<>();
+          Map<Object, HeldValue> arguments = new LinkedHashMap<>();
           List<Term> inputs =
               new Expressions(scope, path, operation.site()).values(operation.inputs());
           if (operation.inputs().stream().findFirst().map(Expr::type).orElse(Type.BOOL)
@@ -105,7 +105,8 @@ final class Calls {
             inputs =
                 scope.residence().hasAddresses() ? List.of(inputs.get(0), length) : List.of(length);
           }
-          inputs.forEach(input -> arguments.put(Ports.argument(arguments.size()), Value.of(input)));
+          inputs.forEach(
+              input -> arguments.put(Ports.argument(arguments.size()), HeldValue.of(input)));
           arguments.put(Symbols.MEMORY, path.get(scope.memory()).orElseThrow());
           return arguments;
         },
@@ -142,9 +143,9 @@ final class Calls {
     }
   }
 
-  Map<Object, Value> results(Function function, Path path) {
+  Map<Object, HeldValue> results(Function function, Path path) {
     List<Object> keys = new ArrayList<>(Ports.results(function));
-    Map<Object, Value> results = new LinkedHashMap<>();
+    Map<Object, HeldValue> results = new LinkedHashMap<>();
     for (Function.Result result : function.results()) {
       boolean inCells = result.value().variable().isRegisterArray();
       values(path, result.value(), result.type(), inCells, function.site())
@@ -178,15 +179,16 @@ final class Calls {
   }
 
   /** What crosses for one argument or result. A word need not have a value for that. */
-  List<Value> values(Path path, Expr expr, Type type, boolean inCells, Site site) {
+  List<HeldValue> values(Path path, Expr expr, Type type, boolean inCells, Site site) {
     Expressions expressions = new Expressions(scope, path, site);
     if (type instanceof Type.Array array) {
       Term whole = expressions.value(expr);
       if (!inCells) {
         return List.of(
-            new Value(whole, Guard.ALWAYS, scope.residence().hasAddresses() ? 0 : array.bytes()));
+            new HeldValue(
+                whole, Guard.ALWAYS, scope.residence().hasAddresses() ? 0 : array.bytes()));
       }
-      List<Value> cells = new ArrayList<>();
+      List<HeldValue> cells = new ArrayList<>();
       int bytes = array.element().bytes();
       for (int cell = 0; cell < array.length(); cell++) {
         Optional<Term> word =
@@ -194,22 +196,22 @@ final class Calls {
                 .logic()
                 .arrays()
                 .load(whole, expressions.places.pointer((long) cell * bytes), bytes);
-        cells.add(word.map(Value::of).orElseGet(() -> missing(8 * bytes)));
+        cells.add(word.map(HeldValue::of).orElseGet(() -> missing(8 * bytes)));
       }
       return cells;
     }
     Optional<Location> register =
         expr instanceof Place place ? expressions.places.register(place) : Optional.empty();
-    Value value =
+    HeldValue value =
         register.isPresent()
             ? path.get(register.get()).orElseGet(() -> missing(Expressions.bits(type)))
-            : Value.of(expressions.value(expr));
+            : HeldValue.of(expressions.value(expr));
     return List.of(value.with(Expressions.at(type, value.term())));
   }
 
-  private Value missing(int bits) {
+  private HeldValue missing(int bits) {
     Guard defined = scope.side().isSource() ? Guard.NEVER : Guard.ALWAYS;
-    return new Value(scope.logic().variable("junk", bits), defined, 0);
+    return new HeldValue(scope.logic().variable("junk", bits), defined, 0);
   }
 
   /** With addresses, a write to an array is one to memory, and no call is left out any more. */

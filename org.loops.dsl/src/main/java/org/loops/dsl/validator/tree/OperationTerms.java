@@ -14,20 +14,20 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.analysis.AlignedAccesses;
 import org.loops.dsl.term.Outcome;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.product.HeldValue;
 import org.loops.dsl.validator.product.Location;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Path;
-import org.loops.dsl.validator.product.Value;
 
 /** Runs an assignment, an intrinsic or a primitive on one path. */
-final class Operations {
-  private final Scope scope;
+final class OperationTerms {
+  private final TreeScope scope;
   private final Path path;
   private final Statement statement;
   private final Expressions expressions;
   private final Places places;
 
-  Operations(Scope scope, Path path, Statement statement) {
+  OperationTerms(TreeScope scope, Path path, Statement statement) {
     this.scope = scope.in(statement);
     this.path = path;
     this.statement = statement;
@@ -51,7 +51,7 @@ final class Operations {
     if (to.isEmpty()) {
       return false;
     }
-    Optional<Value> word = path.get(from.get());
+    Optional<HeldValue> word = path.get(from.get());
     word.ifPresentOrElse(
         each -> path.set(to.get(), each.with(Expressions.at(target.type(), each.term()))),
         () -> path.clear(to.get()));

@@ -9,12 +9,12 @@ import org.loops.dsl.validator.logic.Guard;
  * @param defined where it has a value at all. In a target that is everywhere, if only junk
  * @param bytes the length of an array, or 0 for a word and for memory
  */
-public record Value(Term term, Guard defined, int bytes) {
-  public static Value of(Term term) {
-    return new Value(term, Guard.ALWAYS, 0);
+public record HeldValue(Term term, Guard defined, int bytes) {
+  public static HeldValue of(Term term) {
+    return new HeldValue(term, Guard.ALWAYS, 0);
   }
 
-  public Value with(Term other) {
-    return new Value(other, defined, bytes);
+  public HeldValue with(Term other) {
+    return new HeldValue(other, defined, bytes);
   }
 }

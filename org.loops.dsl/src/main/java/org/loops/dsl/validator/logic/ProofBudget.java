@@ -7,7 +7,7 @@ import java.util.function.BooleanSupplier;
  * The work that the proof of one function may do. It counts steps, so it is the same anywhere.
  * Trusted.
  */
-public final class Budget {
+public final class ProofBudget {
   /** It asks once in so many steps whether the proof is still wanted. */
   private static final int INTERVAL = 1 << 16;
 
@@ -15,12 +15,12 @@ public final class Budget {
   private long left;
   private long nextQuestion;
 
-  public Budget(long steps) {
+  public ProofBudget(long steps) {
     this(steps, () -> false);
   }
 
   /** Once it is cancelled, {@link #spend} soon throws a {@link CancellationException}. */
-  public Budget(long steps, BooleanSupplier isCancelled) {
+  public ProofBudget(long steps, BooleanSupplier isCancelled) {
     this.left = steps;
     this.nextQuestion = steps;
     this.isCancelled = isCancelled;

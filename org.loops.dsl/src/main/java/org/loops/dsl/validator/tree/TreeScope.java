@@ -22,7 +22,7 @@ import org.loops.dsl.validator.product.Symbols;
  *
  * @param copyBytes how many bytes a {@code #copy} may move at once. Any number gives one meaning
  */
-record Scope(
+record TreeScope(
     Side side,
     Program program,
     Map<String, Function> functions,
@@ -46,11 +46,11 @@ record Scope(
     }
   }
 
-  Scope in(Statement statement) {
+  TreeScope in(Statement statement) {
     Residence there = residence.in(statement);
     return there == residence
         ? this
-        : new Scope(side, program, functions, globals, there, copyBytes, ghosts, tables);
+        : new TreeScope(side, program, functions, globals, there, copyBytes, ghosts, tables);
   }
 
   Logic logic() {

@@ -7,27 +7,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Checkpoint;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Checkpoint;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.product.HeldValue;
 import org.loops.dsl.validator.product.Hits;
 import org.loops.dsl.validator.product.Location;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Path;
 import org.loops.dsl.validator.product.Point;
 import org.loops.dsl.validator.product.Position;
-import org.loops.dsl.validator.product.Value;
 
 /**
  * Reads the hints in a target's vector code. What they say is not believed. This is trusted only to
  * make each a function of the state, which it does by evaluating it on a detached path.
  */
-record Checkpoints(Scope scope) {
+record CheckpointHints(TreeScope scope) {
   Optional<Point.Checkpoint> of(Statement statement, Position position, Point next) {
     return read(statement).map(hint -> point(hint, position, next));
   }
@@ -64,7 +64,7 @@ record Checkpoints(Scope scope) {
 
   private Path runView(Checkpoint hint, Path path) {
     for (Statement statement : hint.view()) {
-      Operations operations = new Operations(scope, path, statement);
+      OperationTerms operations = new OperationTerms(scope, path, statement);
       if (statement instanceof Statement.Assign assign) {
         operations.assign(assign);
       } else if (statement instanceof Statement.Operation operation) {
@@ -74,7 +74,7 @@ record Checkpoints(Scope scope) {
     return path;
   }
 
-  private Map<Location, Value> carried(Checkpoint hint, Path path) {
+  private Map<Location, HeldValue> carried(Checkpoint hint, Path path) {
     runView(hint, path);
     List<Location> locations = new ArrayList<>(List.of(scope.memory()));
     for (Variable variable : hint.carried()) {
@@ -85,7 +85,7 @@ record Checkpoints(Scope scope) {
         locations.add(scope.location(variable, cell));
       }
     }
-    Map<Location, Value> values = new LinkedHashMap<>();
+    Map<Location, HeldValue> values = new LinkedHashMap<>();
     locations.forEach(each -> path.get(each).ifPresent(value -> values.put(each, value)));
     return values;
   }

@@ -24,10 +24,10 @@ import org.loops.dsl.validator.product.Path;
  * Matches and builds bit patterns on one path, a byte at a time. The stream is always taken in the
  * order of memory, so a word under {@code msb} is its bytes from the top down.
  */
-final class Patterns {
+final class PatternTerms {
   private record Write(Place item, Term value) {}
 
-  private final Scope scope;
+  private final TreeScope scope;
   private final Path path;
   private final Site site;
   private final Expressions expressions;
@@ -36,7 +36,7 @@ final class Patterns {
   private final List<Write> writes = new ArrayList<>();
   private final List<Path> failures = new ArrayList<>();
 
-  Patterns(Scope scope, Path path, Site site) {
+  PatternTerms(TreeScope scope, Path path, Site site) {
     this.scope = scope;
     this.path = path;
     this.site = site;
