@@ -1,6 +1,5 @@
 package org.loops.dsl.tests.term;
 
-
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

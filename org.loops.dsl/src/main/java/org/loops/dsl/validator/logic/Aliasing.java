@@ -1,6 +1,5 @@
 package org.loops.dsl.validator.logic;
 
-
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
