@@ -158,19 +158,10 @@ final class EqualitySearch {
   }
 
   private boolean agree(PathPair state, Location location, Relation.Copy copy, boolean byProof) {
-    Optional<HeldValue> own = state.get(location);
-    Optional<HeldValue> leader = state.get(copy.leader());
-    if (own.isEmpty() || leader.isEmpty()) {
-      return own.isEmpty() && location.side().isSource();
-    }
-    HeldValue mine = own.get().with(own.get().term().extract(0, copy.bits()));
-    Term theirs = leader.get().term().extract(0, copy.bits());
-    HeldValue wanted = leader.get().with(copy.negated() ? theirs.not() : theirs);
+    Agreement agreement = new Agreement(state, location, copy);
     return byProof
-        ? lockstep.isSame(state.guard(), mine, wanted, Effort.FULL)
-        : lockstep
-            .logic()
-            .prover()
-            .isEvidentlySame(state.guard().and(mine.defined()), mine.term(), wanted.term());
+        ? agreement.holds(
+            (mine, wanted) -> lockstep.isSame(state.guard(), mine, wanted, Effort.FULL))
+        : agreement.isEvident(lockstep.logic());
   }
 }

@@ -210,23 +210,13 @@ final class InvariantSearch {
   }
 
   private boolean agree(PathPair state, Location location, Relation.Copy copy, boolean byProof) {
-    Optional<HeldValue> own = state.get(location);
-    Optional<HeldValue> leader = state.get(copy.leader());
-    if (own.isEmpty() || leader.isEmpty()) {
-      return own.isEmpty() && location.side().isSource();
-    }
-    if (own.get().term().bits() != copy.width() || leader.get().term().bits() < copy.bits()) {
-      return false;
-    }
-    HeldValue mine = own.get().with(own.get().term().extract(0, copy.bits()));
-    Term theirs = leader.get().term().extract(0, copy.bits());
-    HeldValue wanted = leader.get().with(copy.negated() ? theirs.not() : theirs);
+    Agreement agreement = new Agreement(state, location, copy);
     return byProof
-        ? mine.bytes() == wanted.bytes()
-            && lockstep.isSame(state.guard(), mine, wanted, Effort.GUESS)
-        : logic
-            .prover()
-            .isEvidentlySame(state.guard().and(mine.defined()), mine.term(), wanted.term());
+        ? agreement.holds(
+            (mine, wanted) ->
+                mine.bytes() == wanted.bytes()
+                    && lockstep.isSame(state.guard(), mine, wanted, Effort.GUESS))
+        : agreement.isEvident(logic);
   }
 
   private Optional<Relation> counter(Location location, CouplingInvariant old, PathPair start) {
