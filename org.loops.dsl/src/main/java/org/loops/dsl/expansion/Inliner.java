@@ -29,6 +29,7 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Fragment;
+import org.loops.dsl.ir.visitors.LoweredVisitor;
 
 /**
  * Runs a function as far as it can be run at compile time, and writes down the rest: inline calls
@@ -140,7 +141,7 @@ final class Inliner {
   }
 
   /** Expands one statement. */
-  private final class Cases implements Statement.LoweredVisitor<Void> {
+  private final class Cases implements LoweredVisitor<Void> {
     private final Evaluator evaluator;
     private final Activation activation;
     private final Site site;

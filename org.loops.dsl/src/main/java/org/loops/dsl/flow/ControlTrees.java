@@ -21,13 +21,14 @@ import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Statement.Label;
+import org.loops.dsl.ir.visitors.TypedVisitor;
 
 /**
  * The paths through each kind of statement. No value is looked at, so both sides of any test can be
  * taken, and any loop can run any number of times, unrolled or not. So {@code while { A } (c) { B
  * }} is {@code Sequence(Loop(head: A, Read c; body: Branch c true, B), Branch c false)}.
  */
-record ControlTrees(Statement statement) implements Statement.TypedVisitor<ControlTree> {
+record ControlTrees(Statement statement) implements TypedVisitor<ControlTree> {
   private static final ControlTree NOTHING = new Sequence(List.of());
 
   /** Whether one path leads through the statement, so that it needs no tree. */

@@ -9,6 +9,7 @@ import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.term.TwosComplement;
 
 /**
  * Evaluates expressions. Every operand is evaluated, as in the compiled code, which has no branch
@@ -162,7 +163,8 @@ record ExpressionEvaluator(CallFrame frame) implements Expr.Visitor<RuntimeValue
   private void requireQuotientFits(Expr.Binary node, BigInteger left, BigInteger right) {
     if (node.signed() && node.type() instanceof Type.Word word) {
       BigInteger quotient =
-          Arithmetic.signed(left, word.bits()).divide(Arithmetic.signed(right, word.bits()));
+          TwosComplement.signed(left, word.bits())
+              .divide(TwosComplement.signed(right, word.bits()));
       if (quotient.bitLength() >= word.bits()) {
         String message = "the quotient %s does not fit %d signed bits";
         throw frame.stop(Code.OVERFLOW, message.formatted(quotient, word.bits()));

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.BitLayout;
 import org.loops.dsl.ir.BitMatch;
@@ -13,6 +12,7 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Shapes;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.term.TwosComplement;
 
 /** Runs one match. It goes through the source once, and sets the items only if all of it agrees. */
 final class Matches {
@@ -91,7 +91,7 @@ final class Matches {
         fields.put(Shapes.of(write.item()), new Expr.Constant(bits.value(), write.item().type()));
       }
     }
-    return Arithmetic.unsigned(
+    return TwosComplement.unsigned(
         number(Shapes.replace(match.runs().get(run).length(), fields)),
         frame.interpreter().pointer.bits());
   }

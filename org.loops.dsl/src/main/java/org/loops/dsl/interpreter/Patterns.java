@@ -3,12 +3,12 @@ package org.loops.dsl.interpreter;
 import java.math.BigInteger;
 import java.util.function.BiConsumer;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitLayout;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.term.TwosComplement;
 
 /**
  * Takes apart or builds the segments of one {@link BitLayout}, one by one. The stream is always
@@ -57,7 +57,7 @@ record Patterns(CallFrame frame, BitLayout pattern) {
     }
     int below = isMsb() ? Byte.SIZE * end - position - width : position % Byte.SIZE;
     BigInteger bits = swapped(number(touched).shiftRight(below), segment);
-    return new RuntimeValue.Numeric(segment.signed() ? Arithmetic.signed(bits, width) : bits);
+    return new RuntimeValue.Numeric(segment.signed() ? TwosComplement.signed(bits, width) : bits);
   }
 
   void build(BitBuild build) {
@@ -102,7 +102,7 @@ record Patterns(CallFrame frame, BitLayout pattern) {
   private BigInteger swapped(BigInteger bits, BitLayout.Segment segment) {
     return segment.little() && isMsb()
         ? Bytes.of(bits, segment.width() / Byte.SIZE).reversed().number().orElseThrow()
-        : Arithmetic.unsigned(bits, segment.width());
+        : TwosComplement.unsigned(bits, segment.width());
   }
 
   private boolean isMsb() {

@@ -1,8 +1,8 @@
 package org.loops.dsl.interpreter;
 
 import java.math.BigInteger;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.term.TwosComplement;
 
 /** What an expression gives. */
 public sealed interface RuntimeValue permits RuntimeValue.Numeric, RuntimeValue.Truth, Bytes {
@@ -15,7 +15,7 @@ public sealed interface RuntimeValue permits RuntimeValue.Numeric, RuntimeValue.
   /** What a place of that type keeps of this value: for a word, the low bits. */
   default RuntimeValue cutTo(Type type) {
     return this instanceof Numeric number && type instanceof Type.Word word
-        ? new Numeric(Arithmetic.unsigned(number.value(), word.bits()))
+        ? new Numeric(TwosComplement.unsigned(number.value(), word.bits()))
         : this;
   }
 }

@@ -8,12 +8,12 @@ import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Bounds;
+import org.loops.dsl.term.TwosComplement;
 
 /** The variables of one call, and every read and write of a place. */
 final class Store {
@@ -153,7 +153,7 @@ final class Store {
   /** The value of an address at which so many bytes can be used. */
   BigInteger validAddress(Expr pointer, int length, Span span) {
     BigInteger address =
-        Arithmetic.unsigned(frame.expressions().number(pointer), interpreter.pointer.bits());
+        TwosComplement.unsigned(frame.expressions().number(pointer), interpreter.pointer.bits());
     interpreter.leakage.show(span, address);
     if (!interpreter.memory.isValid(address, length)) {
       String message = "this %d-byte access at 0x%x is outside the memory that the run was given";

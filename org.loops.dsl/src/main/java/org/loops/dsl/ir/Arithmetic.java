@@ -1,9 +1,11 @@
 package org.loops.dsl.ir;
 
+import static org.loops.dsl.term.TwosComplement.signed;
+import static org.loops.dsl.term.TwosComplement.unsigned;
+
 import java.math.BigInteger;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.term.Term;
-import org.loops.dsl.term.TwosComplement;
 
 /**
  * The operators on known values: exact on an {@code int}, and by {@link OperatorTerms} on a word.
@@ -29,14 +31,6 @@ public final class Arithmetic {
     public Code code() {
       return code;
     }
-  }
-
-  public static BigInteger unsigned(BigInteger value, int bits) {
-    return TwosComplement.unsigned(value, bits);
-  }
-
-  public static BigInteger signed(BigInteger value, int bits) {
-    return TwosComplement.signed(value, bits);
   }
 
   /** The number that a value stands for when it is read at a type. */

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.loops.dsl.term.TwosComplement;
 
 /** A value. Evaluating one changes nothing, {@link Quantified} apart. */
 public sealed interface Expr
@@ -132,7 +133,7 @@ public sealed interface Expr
   record Constant(BigInteger value, Type type) implements Leaf {
     public Constant {
       if (type instanceof Type.Word word) {
-        value = Arithmetic.unsigned(value, word.bits());
+        value = TwosComplement.unsigned(value, word.bits());
       }
     }
 

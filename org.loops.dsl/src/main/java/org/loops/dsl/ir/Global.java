@@ -3,6 +3,7 @@ package org.loops.dsl.ir;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import org.loops.dsl.term.TwosComplement;
 
 /** Read-only data: the one value of a word, or the cells of an array, as unsigned numbers. */
 public record Global(Variable variable, List<BigInteger> cells) {
@@ -39,6 +40,6 @@ public record Global(Variable variable, List<BigInteger> cells) {
     for (int index = (offset + count - 1) / width; index >= offset / width; index--) {
       value = value.shiftLeft(8 * width).or(cells.get(index));
     }
-    return Arithmetic.unsigned(value.shiftRight(8 * (offset % width)), 8 * count);
+    return TwosComplement.unsigned(value.shiftRight(8 * (offset % width)), 8 * count);
   }
 }

@@ -2,6 +2,7 @@ package org.loops.dsl.ir;
 
 import java.math.BigInteger;
 import org.loops.dsl.arch.Target;
+import org.loops.dsl.term.TwosComplement;
 
 /** Builds expressions, as simple as what is known allows, and says what is known of them. */
 public final class Values {
@@ -43,7 +44,7 @@ public final class Values {
     if (!(expr instanceof Expr.Constant constant && constant.type() instanceof Type.Word word)) {
       return false;
     }
-    BigInteger value = Arithmetic.signed(constant.value(), word.bits());
+    BigInteger value = TwosComplement.signed(constant.value(), word.bits());
     return value.bitLength() >= Long.SIZE || !target.isImmediate(value.longValue());
   }
 

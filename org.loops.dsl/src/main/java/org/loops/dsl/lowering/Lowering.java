@@ -14,12 +14,13 @@ import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.analysis.Hardening;
+import org.loops.dsl.ir.visitors.TypedVisitor;
 import org.loops.dsl.lowering.bits.BitBuilds;
 import org.loops.dsl.lowering.bits.BitMatches;
 import org.loops.dsl.lowering.block.LoweredBlock;
 
 /** Hands each extension to the class that knows it, from the outside in. */
-public final class Lowering implements Rewriter, Statement.TypedVisitor<Consumer<LoweredBlock>> {
+public final class Lowering implements Rewriter, TypedVisitor<Consumer<LoweredBlock>> {
 
   private final LoweredBlock.Context context;
 

@@ -8,7 +8,7 @@ import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
-import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.term.TwosComplement;
 
 /**
  * What a row of the table asks of its operands. A value passes wherever some register of its bank
@@ -108,7 +108,7 @@ public final class RowRules {
 
   private static boolean fits(Form.Kind kind, Operand operand, int bits) {
     if (operand instanceof Operand.Immediate constant) {
-      return kind.holds(Arithmetic.unsigned(BigInteger.valueOf(constant.value()), bits), bits);
+      return kind.holds(TwosComplement.unsigned(BigInteger.valueOf(constant.value()), bits), bits);
     }
     Optional<Bank> bank = Operand.bankOf(operand);
     return bank.isPresent() ? kind.isRegisterOf(bank.get()) : kind.isMemory();

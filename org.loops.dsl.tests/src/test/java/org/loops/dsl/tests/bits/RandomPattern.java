@@ -10,7 +10,7 @@ import java.util.StringJoiner;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.term.TwosComplement;
 
 /**
  * A random pattern with its meaning, worked out on the whole stream as one number.
@@ -146,7 +146,7 @@ record RandomPattern(boolean msb, int bytes, List<Field> fields) {
     for (int k = 0; k < fields.size(); k++) {
       Field field = fields.get(k);
       BigInteger bits =
-          inOrder(field, Arithmetic.unsigned(whole.shiftRight(place(field)), field.width()));
+          inOrder(field, TwosComplement.unsigned(whole.shiftRight(place(field)), field.width()));
       if (field.item() == Item.CONSTANT && !bits.equals(field.bits())) {
         return Optional.empty();
       }
@@ -169,7 +169,8 @@ record RandomPattern(boolean msb, int bytes, List<Field> fields) {
               : number(values).shiftRight(8 * CELL_BYTES * k);
       whole =
           whole.or(
-              inOrder(field, Arithmetic.unsigned(value, field.width())).shiftLeft(place(field)));
+              inOrder(field, TwosComplement.unsigned(value, field.width()))
+                  .shiftLeft(place(field)));
     }
     return msb ? reversed(bytes(whole, bytes)) : bytes(whole, bytes);
   }
@@ -191,7 +192,7 @@ record RandomPattern(boolean msb, int bytes, List<Field> fields) {
   }
 
   private static BigInteger extended(Field field, BigInteger bits) {
-    return field.signed() ? Arithmetic.signed(bits, field.width()) : bits;
+    return field.signed() ? TwosComplement.signed(bits, field.width()) : bits;
   }
 
   private static BigInteger inOrder(Field field, BigInteger bits) {

@@ -15,10 +15,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.term.TwosComplement;
 
 /**
  * A compiled program, loaded in a process of its own. Each call has junk in the other registers, in
@@ -156,10 +156,10 @@ public final class Library implements AutoCloseable {
     int bits = type instanceof Type.Word word ? word.bits() : Long.SIZE;
     BigInteger noise = new BigInteger("%016x".formatted(junk).repeat(4), 16);
     BigInteger value =
-        Arithmetic.unsigned(((Argument.Word) argument).value(), bits).or(noise.shiftLeft(bits));
+        TwosComplement.unsigned(((Argument.Word) argument).value(), bits).or(noise.shiftLeft(bits));
     return bits <= Long.SIZE
         ? "w " + Long.toHexString(value.longValue())
-        : "v " + reversed("%064x".formatted(Arithmetic.unsigned(value, 8 * VECTOR_BYTES)));
+        : "v " + reversed("%064x".formatted(TwosComplement.unsigned(value, 8 * VECTOR_BYTES)));
   }
 
   private List<BigInteger> results(Function function, List<String> fields) {
@@ -169,7 +169,7 @@ public final class Library implements AutoCloseable {
     for (Type.Word word : words(function)) {
       String digits = word.bits() <= Long.SIZE ? words.next() : reversed(vectors.next());
       BigInteger register = new BigInteger(digits, 16);
-      results.add(extendsResults ? register : Arithmetic.unsigned(register, word.bits()));
+      results.add(extendsResults ? register : TwosComplement.unsigned(register, word.bits()));
     }
     return results;
   }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Register;
-import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.term.TwosComplement;
 import org.loops.dsl.x86.isa.X86Flag;
 import org.loops.dsl.x86.isa.X86Register;
 
@@ -97,7 +97,7 @@ final class Machine {
     BigInteger value = BigInteger.ZERO;
     long[] limbs = bits.get(cell.bit(), cell.bit() + cell.width()).toLongArray();
     for (int at = limbs.length - 1; at >= 0; at--) {
-      value = value.shiftLeft(64).or(Arithmetic.unsigned(BigInteger.valueOf(limbs[at]), 64));
+      value = value.shiftLeft(64).or(TwosComplement.unsigned(BigInteger.valueOf(limbs[at]), 64));
     }
     return value;
   }

@@ -16,12 +16,12 @@ import org.loops.dsl.arch.Form.Kind;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.Outcome;
+import org.loops.dsl.term.TwosComplement;
 import org.loops.dsl.x86.isa.X86Condition;
 import org.loops.dsl.x86.isa.X86Kind;
 import org.loops.dsl.x86.isa.X86Register;
@@ -91,7 +91,7 @@ record Specimen(Instruction row, List<Operand> operands, Condition condition) {
 
   private static BigInteger immediate(Kind kind, Port port, Random random) {
     if (kind == X86Kind.IMMEDIATE) {
-      return Arithmetic.signed(value(32, random), Math.min(32, port.bits()));
+      return TwosComplement.signed(value(32, random), Math.min(32, port.bits()));
     }
     return value(kind == X86Kind.BYTE_IMMEDIATE ? 8 : random.nextBoolean() ? 32 : 64, random);
   }
@@ -139,7 +139,7 @@ record Specimen(Instruction row, List<Operand> operands, Condition condition) {
       value =
           value
               .shiftLeft(lane)
-              .or(Arithmetic.unsigned(edges.get(random.nextInt(edges.size())), lane));
+              .or(TwosComplement.unsigned(edges.get(random.nextInt(edges.size())), lane));
     }
     return value;
   }
@@ -193,7 +193,7 @@ record Specimen(Instruction row, List<Operand> operands, Condition condition) {
 
   private BigInteger implied(Port port, Machine machine) {
     if (operand(port) instanceof Operand.Immediate immediate) {
-      return Arithmetic.unsigned(BigInteger.valueOf(immediate.value()), port.bits());
+      return TwosComplement.unsigned(BigInteger.valueOf(immediate.value()), port.bits());
     }
     return condition.holds(flag -> machine.get(Machine.of(flag)).signum() != 0)
         ? BigInteger.ONE

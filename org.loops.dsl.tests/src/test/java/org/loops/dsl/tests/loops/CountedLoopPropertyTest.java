@@ -5,8 +5,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.term.TwosComplement;
 import org.loops.dsl.tests.harness.Argument;
 import org.loops.dsl.tests.harness.Dice;
 
@@ -101,7 +101,7 @@ class CountedLoopPropertyTest {
       boolean fits = counter.compareTo(type.min()) >= 0 && counter.compareTo(type.max()) <= 0;
       return new Property.Trial(
           List.of(Argument.of(start), Argument.of(bound)),
-          List.of(digest.value(), Arithmetic.unsigned(fits ? counter : bound, type.bits())));
+          List.of(digest.value(), TwosComplement.unsigned(fits ? counter : bound, type.bits())));
     }
   }
 

@@ -1,8 +1,8 @@
 package org.loops.dsl.tests.loops;
 
 import java.math.BigInteger;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.term.TwosComplement;
 
 /** A running hash of the values that a loop visits, in Jasmin and in the model. */
 final class Digest {
@@ -22,10 +22,10 @@ final class Digest {
   }
 
   void add(BigInteger number, Type.Word type) {
-    value = 31 * value + Arithmetic.unsigned(number, type.bits()).longValue() + 1;
+    value = 31 * value + TwosComplement.unsigned(number, type.bits()).longValue() + 1;
   }
 
   BigInteger value() {
-    return Arithmetic.unsigned(BigInteger.valueOf(value), Long.SIZE);
+    return TwosComplement.unsigned(BigInteger.valueOf(value), Long.SIZE);
   }
 }

@@ -12,7 +12,6 @@ import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -22,6 +21,7 @@ import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
+import org.loops.dsl.term.TwosComplement;
 
 /** An intrinsic is its one instruction, on its operands where they are, or else an error. */
 record Intrinsics(Builder code, WordPatterns patterns) {
@@ -77,7 +77,7 @@ record Intrinsics(Builder code, WordPatterns patterns) {
       if (port instanceof Port.Address) {
         inputs.add(patterns.address(input, port.bits()));
       } else if (code.bankFor(port.bits()) == Bank.VECTOR && input instanceof Expr.Constant known) {
-        BigInteger value = Arithmetic.unsigned(known.value(), port.bits());
+        BigInteger value = TwosComplement.unsigned(known.value(), port.bits());
         inputs.add(new Operand.Immediate(value.bitLength() < Long.SIZE ? value.longValue() : -1));
       } else if (!port.isBool()) {
         inputs.add(patterns.operand(input, port.bits()));

@@ -23,11 +23,12 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.visitors.ExpandedVisitor;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.Opcode;
 
 /** Selects one function: its control flow here, and each plain statement by the class for it. */
-final class Statements implements Statement.ExpandedVisitor<Void> {
+final class Statements implements ExpandedVisitor<Void> {
   private final Function function;
   private final Builder code;
   private final Liveness liveness;

@@ -16,6 +16,7 @@ import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.visitors.TypedVisitor;
 
 /** Runs blocks. It consumes the paths that it gets, and returns those that reach the end. */
 final class StatementEffects {
@@ -40,7 +41,7 @@ final class StatementEffects {
   }
 
   /** Runs one statement on these paths. */
-  private final class Transfer implements Statement.TypedVisitor<List<AbstractState>> {
+  private final class Transfer implements TypedVisitor<List<AbstractState>> {
     private final List<AbstractState> paths;
 
     Transfer(List<AbstractState> paths) {

@@ -25,10 +25,11 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.visitors.TypedVisitor;
 
 /** The rules for a statement that has one path. {@link ControlRules} has those for the others. */
 record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator values)
-    implements Statement.TypedVisitor<Void> {
+    implements TypedVisitor<Void> {
   @Override
   public Void visitAssign(Statement.Assign assign) {
     write(assign, List.of(assigned(assign)));

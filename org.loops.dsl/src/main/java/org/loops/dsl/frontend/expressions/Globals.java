@@ -20,6 +20,7 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.term.TwosComplement;
 
 /** The read-only data of the program, and the computing of values that must be constants. */
 public final class Globals {
@@ -45,7 +46,7 @@ public final class Globals {
     for (Expr part : parts) {
       Expr known = folded(new Typed(withGlobalsRead(part), value.span()), "the value of a global");
       Type.Word cell = type instanceof Type.Array array ? array.element() : (Type.Word) type;
-      cells.add(Arithmetic.unsigned(((Expr.Constant) known).value(), cell.bits()));
+      cells.add(TwosComplement.unsigned(((Expr.Constant) known).value(), cell.bits()));
     }
     Variable variable = Variable.of(unique(name), type, Storage.GLOBAL, declaration);
     defined.put(variable, new Global(variable, cells));

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.expressions.Typed;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BitLayout;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.term.TwosComplement;
 
 /**
  * A bit pattern whose items are typed, and whose widths may still be {@code inline int}s.
@@ -84,7 +84,7 @@ record PatternTemplate(
     Expr item = field.item().expr();
     if (item instanceof Expr.Constant constant) {
       BigInteger value = constant.number();
-      item = Values.integer(field.truncates() ? Arithmetic.unsigned(value, width) : value);
+      item = Values.integer(field.truncates() ? TwosComplement.unsigned(value, width) : value);
     }
     return new BitLayout.Segment(item, width, field.signed(), field.little());
   }

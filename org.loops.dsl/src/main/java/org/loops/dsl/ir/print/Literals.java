@@ -6,8 +6,8 @@ import java.math.BigInteger;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import org.loops.dsl.ir.Annotations;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.term.TwosComplement;
 
 /** The spelling of numbers, strings and annotations. */
 public final class Literals {
@@ -27,7 +27,7 @@ public final class Literals {
 
   /** A wide plain word just below its maximum was surely written as a negative number. */
   static String word(BigInteger bits, Type.Word type) {
-    BigInteger signed = Arithmetic.signed(bits, type.bits());
+    BigInteger signed = TwosComplement.signed(bits, type.bits());
     boolean nearMaximum = type.isPlain() && type.bits() >= 32 && signed.bitLength() <= 12;
     return integer(type.isSigned() || nearMaximum ? signed : bits);
   }

@@ -11,6 +11,7 @@ import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.visitors.ExpandedVisitor;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Logic;
 
@@ -21,7 +22,7 @@ import org.loops.dsl.validator.logic.Logic;
  *
  * <p>Liveness only says what may be forgotten, which can make a read fail and never pass.
  */
-final class SharingCheck implements Statement.ExpandedVisitor<Void> {
+final class SharingCheck implements ExpandedVisitor<Void> {
   private final Logic logic;
   private final Function function;
   private final Liveness liveness;

@@ -22,6 +22,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.visitors.TypedVisitor;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.product.Frontier;
 import org.loops.dsl.validator.product.HeldValue;
@@ -103,7 +104,7 @@ final class Control {
   }
 
   /** Runs a statement, or gives the point at which the path is to go on with it. */
-  private final class Cases implements Statement.TypedVisitor<Optional<Point>> {
+  private final class Cases implements TypedVisitor<Optional<Point>> {
     private final Path path;
     private final Frontier next;
     private final Supplier<Position> position;

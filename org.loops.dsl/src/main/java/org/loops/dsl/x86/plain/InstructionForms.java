@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Set;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
@@ -21,6 +20,7 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Sum;
+import org.loops.dsl.term.TwosComplement;
 
 /**
  * Says whether jasminc, under its default options, has an instruction for one expanded statement.
@@ -169,7 +169,7 @@ record InstructionForms(
   private boolean losesFlag(Expr.Binary node) {
     Sum<Expr> sum = Sum.of(node, bits(node), Sum::term);
     List<Long> factors = List.copyOf(sum.terms().values());
-    BigInteger addend = Arithmetic.signed(BigInteger.valueOf(sum.constant()), bits(node));
+    BigInteger addend = TwosComplement.signed(BigInteger.valueOf(sum.constant()), bits(node));
     boolean counts = factors.equals(List.of(1L)) && addend.abs().equals(BigInteger.ONE);
     return isAdd(factors, sum)
         && liveAfter.stream()

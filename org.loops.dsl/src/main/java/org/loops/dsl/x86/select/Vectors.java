@@ -8,12 +8,12 @@ import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
+import org.loops.dsl.term.TwosComplement;
 
 /** The operators on {@code u128} and {@code u256}, all in the three-operand VEX encoding. */
 record Vectors(Builder code, Words words, Moves moves) {
@@ -91,7 +91,7 @@ record Vectors(Builder code, Words words, Moves moves) {
   private Operand count(Expr count) {
     if (count instanceof Expr.Constant known) {
       return new Operand.Immediate(
-          Arithmetic.unsigned(known.value(), 128).min(BigInteger.valueOf(255)).intValue());
+          TwosComplement.unsigned(known.value(), 128).min(BigInteger.valueOf(255)).intValue());
     }
     if (count instanceof Expr.Binary and
         && and.op() == BinaryOp.AND

@@ -8,7 +8,6 @@ import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.backend.select.WordPatterns;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -18,6 +17,7 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
+import org.loops.dsl.term.TwosComplement;
 
 /**
  * Brings the value of a word expression to a place. A variable, a memory access or a constant is an
@@ -93,7 +93,7 @@ public final class Words implements WordPatterns {
       return place(place);
     }
     if (value instanceof Expr.Constant known) {
-      BigInteger signed = Arithmetic.signed(known.value(), bits);
+      BigInteger signed = TwosComplement.signed(known.value(), bits);
       return bits <= 64 || signed.signum() == 0
           ? new Operand.Immediate(signed.longValue())
           : code.data().holding(new Expr.Constant(signed, Type.Word.of(bits)), code.site().span());

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.term.TwosComplement;
 
 /**
  * One version of an array's values: a range for all cells that have a value, and in a short array
@@ -96,7 +96,8 @@ public final class Contents {
       if (cells.get(index).isEmpty() || !cells.get(index).get().isConstant()) {
         return anyWord(width);
       }
-      BigInteger value = Arithmetic.unsigned(cells.get(index).get().constant(), Byte.SIZE * width);
+      BigInteger value =
+          TwosComplement.unsigned(cells.get(index).get().constant(), Byte.SIZE * width);
       hull = hull.hull(Interval.of(value, value));
     }
     return hull.isEmpty() ? anyWord(width) : hull;
@@ -120,7 +121,7 @@ public final class Contents {
       if (cell.isEmpty()) {
         return cell;
       }
-      BigInteger bits = Arithmetic.unsigned(cell.get().constant(), Byte.SIZE * width);
+      BigInteger bits = TwosComplement.unsigned(cell.get().constant(), Byte.SIZE * width);
       value = value.shiftLeft(Byte.SIZE * width).or(bits);
     }
     LinearForm word = LinearForm.of(value.shiftRight(Byte.SIZE * (start % width)));

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.term.TwosComplement;
 
 /**
  * The arithmetic of words and integers on forms. A word is the low bits of its form, so a sum or a
@@ -41,15 +42,16 @@ public record Modular(Unknowns unknowns) {
   public static LinearForm cut(LinearForm form, int bits) {
     BigInteger constant = form.constant();
     if (form.isConstant()) {
-      BigInteger low = Arithmetic.unsigned(constant, bits);
+      BigInteger low = TwosComplement.unsigned(constant, bits);
       return low.equals(constant) ? form : LinearForm.of(low);
     }
     if (form.size() == 1 && form.factor(0).bitLength() < bits && constant.bitLength() <= bits) {
       return form;
     }
     return form.map(
-        (unknown, factor) -> factor.bitLength() < bits ? factor : Arithmetic.signed(factor, bits),
-        constant.bitLength() <= bits ? constant : Arithmetic.signed(constant, bits));
+        (unknown, factor) ->
+            factor.bitLength() < bits ? factor : TwosComplement.signed(factor, bits),
+        constant.bitLength() <= bits ? constant : TwosComplement.signed(constant, bits));
   }
 
   /** The same word, but a constant such as 2^64 - 8 is written as the -8 that it likely means. */
@@ -57,7 +59,7 @@ public record Modular(Unknowns unknowns) {
     if (!form.isConstant() || !(type instanceof Type.Word word)) {
       return form;
     }
-    BigInteger signed = Arithmetic.signed(form.constant(), word.bits());
+    BigInteger signed = TwosComplement.signed(form.constant(), word.bits());
     boolean isSmall = word.bits() >= Integer.SIZE && signed.bitLength() < word.bits() - 2;
     return word.isSigned() || isSmall ? LinearForm.of(signed) : cut(form, word.bits());
   }
@@ -65,7 +67,7 @@ public record Modular(Unknowns unknowns) {
   /** The number that a word stands for. */
   public LinearForm read(LinearForm form, int bits, boolean signed, Facts facts) {
     if (form.isConstant()) {
-      return signed ? LinearForm.of(Arithmetic.signed(form.constant(), bits)) : cut(form, bits);
+      return signed ? LinearForm.of(TwosComplement.signed(form.constant(), bits)) : cut(form, bits);
     }
     Interval window = Interval.ofWord(bits, signed);
     return facts.estimate(form).isWithin(window) ? form : into(window, form, facts);
@@ -224,7 +226,7 @@ public record Modular(Unknowns unknowns) {
     if (!right.isConstant()) {
       return unknowns.data(Interval.of(ZERO, most));
     }
-    BigInteger mask = Arithmetic.unsigned(right.constant(), bits);
+    BigInteger mask = TwosComplement.unsigned(right.constant(), bits);
     if (mask.signum() == 0) {
       return LinearForm.ZERO;
     }

@@ -11,9 +11,10 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Sum;
+import org.loops.dsl.ir.visitors.ExpandedVisitor;
 
 /** The statements of an inlined body, which must be the same in every iteration. */
-final class StraightLine implements Statement.ExpandedVisitor<Optional<Statement.Exit>> {
+final class StraightLine implements ExpandedVisitor<Optional<Statement.Exit>> {
   private static final int MOST_STATEMENTS = 4096;
 
   private final List<Statement> straight = new ArrayList<>();
