@@ -4,7 +4,12 @@ import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.backend.Hints;
 import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.analysis.Checkpoint;
+import org.loops.dsl.ir.analysis.CutPoints;
+import org.loops.dsl.lowering.LoopTuning;
 import org.loops.dsl.machine.CodeHints;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.validator.Stages;
@@ -32,6 +37,19 @@ final class Evidence {
             run.convention(),
             hints);
     int copyBytes = run.options().optimise() ? typed.pointer().bytes() : 1;
-    return new Stages(typed, vectorised, expanded, laidOut, code, copyBytes);
+    return new Stages(typed, vectorised, lowered(), expanded, laidOut, code, copyBytes);
+  }
+
+  /** Cut points would be in the way of the later steps, so they get a lowering of their own. */
+  private Program lowered() {
+    Program marked =
+        vectorised.mapFunctions(
+            each -> needsCuts(each) ? Checkpoint.dropAll(CutPoints.insert(each)) : each);
+    return LoopTuning.tune(TreePasses.lower(marked));
+  }
+
+  private static boolean needsCuts(Function function) {
+    return Statement.flatten(function.body()).stream()
+        .anyMatch(each -> each instanceof Statement.Extension || CutPoints.isCut(each));
   }
 }

@@ -56,6 +56,12 @@ public final class Liveness {
         function.body(), function.returned(), Needed.BRANCHES_TOO, (statement, live) -> {});
   }
 
+  /** As if every statement were needed. */
+  public static Liveness withAllStatements(Function function) {
+    return new Liveness(
+        function.body(), function.returned(), Needed.EVERYTHING, (statement, live) -> {});
+  }
+
   private Liveness(
       List<Statement> body,
       List<Variable> atEnd,

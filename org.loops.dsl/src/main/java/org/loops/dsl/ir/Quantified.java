@@ -61,6 +61,10 @@ public record Quantified(
     return condition;
   }
 
+  public Quantified withBody(List<Statement> body) {
+    return new Quantified(quantifier, atLeast, loop.withBody(body), condition, stopsEarly);
+  }
+
   /** The value of the condition at an element that can decide the answer. */
   public boolean sought() {
     return quantifier != Quantifier.ALL;

@@ -307,6 +307,14 @@ public final class Term {
         : of(signed ? Op.SIGN_EXTEND : Op.ZERO_EXTEND, width, "", List.of(this));
   }
 
+  /** Whether it does the same as the other term, to as many operands. */
+  public boolean hasOperationOf(Term other) {
+    return op == other.op
+        && bits == other.bits
+        && detail.equals(other.detail)
+        && operands.size() == other.operands.size();
+  }
+
   /** The same operation on other operands of the same widths. */
   public Term with(List<Term> others) {
     if (op == Op.SELECT) {

@@ -8,7 +8,8 @@ import org.loops.dsl.validator.logic.ProofBudget;
  */
 public enum Leg {
   VECTORS("the vector loops"),
-  EXPANSION("lowering and expansion"),
+  LOWERING("loops and patterns"),
+  EXPANSION("inlining and unrolling"),
   LAYOUT("the layout of memory"),
   ASSEMBLY("the instructions");
 
@@ -22,6 +23,7 @@ public enum Leg {
   Program target(Stages stages) {
     return switch (this) {
       case VECTORS -> stages.vectorised();
+      case LOWERING -> stages.lowered();
       case EXPANSION -> stages.expanded();
       case LAYOUT, ASSEMBLY -> stages.laidOut().program();
     };
@@ -30,6 +32,7 @@ public enum Leg {
   void prove(Legs legs, String name, ProofBudget budget) {
     switch (this) {
       case VECTORS -> legs.vectors(name, budget);
+      case LOWERING -> legs.lowering(name, budget);
       case EXPANSION -> legs.expansion(name, budget);
       case LAYOUT -> legs.layout(name, budget);
       case ASSEMBLY -> legs.assembly(name, budget);

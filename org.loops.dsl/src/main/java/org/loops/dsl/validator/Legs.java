@@ -1,13 +1,10 @@
 package org.loops.dsl.validator;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Maps;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.assembly.AssemblyLeg;
@@ -17,9 +14,7 @@ import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Meanings;
 import org.loops.dsl.validator.logic.ProofBudget;
 import org.loops.dsl.validator.product.Lockstep;
-import org.loops.dsl.validator.product.Side;
 import org.loops.dsl.validator.tree.Excerpts;
-import org.loops.dsl.validator.tree.Residence;
 import org.loops.dsl.validator.tree.TreeProgram;
 
 /**
@@ -29,52 +24,64 @@ import org.loops.dsl.validator.tree.TreeProgram;
 public final class Legs {
   private final Stages stages;
   private final Meanings meanings = new Meanings();
-  private final Excerpts typed;
-  private final Excerpts vectorised;
+  private final Supplier<Rewriting> vectors;
+  private final Supplier<Rewriting> lowering;
+  private final Excerpts lowered;
   private final Excerpts expanded;
   private final LayoutLeg layout;
   private final AssemblyLeg assembly;
-  private final Supplier<Set<String>> changed = Suppliers.memoize(this::changedByVectoriser);
+
   private final Set<String> neverSafe = new HashSet<>();
 
   public Legs(Stages stages) {
     this.stages = stages;
-    this.typed = new Excerpts(stages.typed());
-    this.vectorised = new Excerpts(stages.vectorised());
+    this.vectors = rewriting(stages.typed(), stages.vectorised());
+    this.lowering = rewriting(stages.vectorised(), stages.lowered());
+    this.lowered = new Excerpts(stages.lowered());
     this.expanded = new Excerpts(stages.expanded());
     this.layout = new LayoutLeg(stages.expanded(), stages.laidOut());
     this.assembly = new AssemblyLeg(stages.laidOut(), stages.code(), meanings);
   }
 
+  private Supplier<Rewriting> rewriting(Program source, Program target) {
+    return Suppliers.memoize(() -> new Rewriting(source, target, stages.copyBytes()));
+  }
+
   /** Each vector loop against its plain loop. */
   public void vectors(String name, ProofBudget budget) {
-    if (changed.get().contains(name)) {
-      onValues(typed.of(name), vectorised.of(name), name, new Logic(meanings, budget));
-    }
+    onValues(name, budget, logic -> vectors.get().prove(name, logic, true));
   }
 
-  /** Any other function comes through as it is, with its callees and the globals. */
-  private Set<String> changedByVectoriser() {
-    Map<String, Function> after = stages.vectorised().functionsByName();
-    boolean keepsGlobals =
-        Maps.uniqueIndex(stages.vectorised().globals(), Global::variable)
-            .entrySet()
-            .containsAll(Maps.uniqueIndex(stages.typed().globals(), Global::variable).entrySet());
-    return stages
-        .typed()
-        .withCallers(each -> !keepsGlobals || !each.equals(after.get(each.name())));
+  /** Loops, quantifiers and patterns against the plain Jasmin that stands for them. */
+  public void lowering(String name, ProofBudget budget) {
+    boolean isOriginal = !vectors.get().changes(name);
+    onValues(name, budget, logic -> lowering.get().prove(name, logic, isOriginal));
   }
 
-  /** Lowering, inlining, unrolling, spills and dead code. Arrays are values. */
+  /** Inlining, unrolling, spills and dead code. Arrays are values. */
   public void expansion(String name, ProofBudget budget) {
+    boolean isOriginal = !vectors.get().changes(name) && !lowering.get().changes(name);
+    int bytes = stages.copyBytes();
+    onValues(
+        name,
+        budget,
+        logic -> {
+          Lockstep proof = new Lockstep(logic, Lockstep.Kind.MIRRORED);
+          proof.prove(
+              TreeProgram.onValues(proof.source(), lowered.of(name), name, bytes, isOriginal),
+              TreeProgram.onValues(proof.target(), expanded.of(name), name, bytes, false));
+        });
+  }
+
+  private void onValues(String name, ProofBudget budget, Consumer<Logic> proof) {
     Logic logic = new Logic(meanings, budget);
-    onValues(vectorised.of(name), expanded.of(name), name, logic);
+    proof.accept(logic);
     if (logic.prover().isEvident(Guard.ALWAYS, Term.FALSE)) {
       neverSafe.add(name);
     }
   }
 
-  /** Whether that proof had to assume something false, in taking the source to be safe. */
+  /** Whether one of those had to assume something false, in taking the source to be safe. */
   boolean isNeverSafe(String name) {
     return neverSafe.contains(name);
   }
@@ -87,14 +94,5 @@ public final class Legs {
   /** Selection, allocation, peepholes, frames, block layout and printing. */
   public void assembly(String name, ProofBudget budget) {
     assembly.prove(name, budget);
-  }
-
-  private void onValues(Program source, Program target, String name, Logic logic) {
-    Lockstep proof = new Lockstep(logic, true);
-    proof.prove(tree(proof.source(), source, name), tree(proof.target(), target, name));
-  }
-
-  private TreeProgram tree(Side side, Program program, String name) {
-    return new TreeProgram(side, program, name, inputs -> Residence.VALUES, stages.copyBytes());
   }
 }

@@ -15,6 +15,7 @@ import org.loops.dsl.validator.assembly.CompiledCode;
 public record Stages(
     Program typed,
     Program vectorised,
+    Program lowered,
     Program expanded,
     LaidOutProgram laidOut,
     CompiledCode code,
@@ -25,6 +26,6 @@ public record Stages(
   }
 
   public Stages withCode(CompiledCode other) {
-    return new Stages(typed, vectorised, expanded, laidOut, other, copyBytes);
+    return new Stages(typed, vectorised, lowered, expanded, laidOut, other, copyBytes);
   }
 }

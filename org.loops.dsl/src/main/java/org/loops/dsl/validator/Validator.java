@@ -4,6 +4,7 @@ import com.google.common.math.LongMath;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,7 +67,9 @@ public final class Validator {
 
   /** The functions whose proof says nothing, since their source evidently has no safe run. */
   public List<Function> neverSafe() {
-    return runs.get(Leg.EXPANSION).neverSafe;
+    Map<String, Function> byName = new LinkedHashMap<>();
+    runs.values().forEach(run -> run.neverSafe.forEach(each -> byName.put(each.name(), each)));
+    return List.copyOf(byName.values());
   }
 
   /** Of one leg. It grows with the statements that the function has once it is expanded. */

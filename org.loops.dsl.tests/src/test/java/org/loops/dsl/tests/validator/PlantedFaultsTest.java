@@ -231,7 +231,13 @@ class PlantedFaultsTest {
         whole.expanded().withFunctions(whole.expanded().functions().subList(1, 3));
     Stages broken =
         new Stages(
-            whole.typed(), whole.vectorised(), withoutCallee, whole.laidOut(), whole.code(), 1);
+            whole.typed(),
+            whole.vectorised(),
+            whole.lowered(),
+            withoutCallee,
+            whole.laidOut(),
+            whole.code(),
+            1);
     Validator validator = new Validator(broken, Long.MAX_VALUE, () -> false);
     Stream.of(Leg.values()).forEach(leg -> validator.run(leg, whole.exports(), () -> {}));
     assertThat(validator.failure(whole.exports().get(0)).orElseThrow().cause())

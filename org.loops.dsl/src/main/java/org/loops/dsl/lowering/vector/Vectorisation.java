@@ -26,6 +26,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Checkpoint;
+import org.loops.dsl.ir.analysis.CutPoints;
 import org.loops.dsl.ir.analysis.Inlining;
 import org.loops.dsl.ir.print.Printer;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
@@ -35,21 +36,23 @@ import org.loops.dsl.lowering.vector.plan.VectorUnit;
 /**
  * The way into this package. A function with an error is dropped, with its callers.
  *
- * @param hinted the program with its {@link Checkpoint}s, for the validator
+ * @param hinted the program with its {@link Checkpoint}s and {@link CutPoints}, for the validator
  * @param loops one for each copy of each loop
  * @param wide the functions whose vector loops use registers that need a cleanup, and their callers
  */
 public record Vectorisation(
     Program program, Program hinted, List<VectorLoop> loops, Set<String> wide) {
   public static Vectorisation of(
-      Program typed,
+      Program source,
       Inlining inlining,
       Target target,
       Optional<VectorUnit> unit,
       Reporter reporter) {
-    if (typed.functions().stream().noneMatch(Vectorisation::hasVectorLoop)) {
-      return new Vectorisation(typed, typed, List.of(), Set.of());
+    if (source.functions().stream().noneMatch(Vectorisation::hasVectorLoop)) {
+      return new Vectorisation(source, source, List.of(), Set.of());
     }
+    Program typed =
+        source.mapFunctions(each -> hasVectorLoop(each) ? CutPoints.insert(each) : each);
     LoopBodies bodies = new LoopBodies(typed, inlining, target, reporter);
     InlineValues values = new InlineValues(typed, inlining, target);
     List<VectorLoop> loops = new ArrayList<>();
@@ -63,7 +66,7 @@ public record Vectorisation(
     unit.ifPresent(each -> globals.addAll(each.constants()));
     Program hinted = done.withGlobals(List.copyOf(globals));
     return new Vectorisation(
-        hinted.mapFunctions(Checkpoint::dropAll),
+        hinted.mapFunctions(Checkpoint::dropAll).mapFunctions(CutPoints::dropAll),
         hinted,
         List.copyOf(loops),
         done.withCallers(each -> wide.contains(each.name())));

@@ -89,7 +89,7 @@ public final class AssemblyLeg {
     for (String name : function.callees()) {
       Optional.ofNullable(proved.get(name)).ifPresent(callee -> callees.put(callee.entry, callee));
     }
-    Lockstep proof = new Lockstep(new Logic(meanings, budget), false);
+    Lockstep proof = new Lockstep(new Logic(meanings, budget), Lockstep.Kind.MACHINE);
     Origin origin =
         new Origin(
             Optional.of(function.site()), Optional.of(text.code().get(contract.entry).span()));
@@ -106,7 +106,7 @@ public final class AssemblyLeg {
             .of(function.name())
             .mapFunctions(each -> each.name().equals(function.name()) ? loops.function() : each);
     TreeProgram tree =
-        new TreeProgram(proof.source(), shaped, function.name(), inputs -> residence, 1);
+        new TreeProgram(proof.source(), shaped, function.name(), inputs -> residence, 1, false);
     proof.prove(
         (path, inputs) -> {
           calls.defineBools(inputs);

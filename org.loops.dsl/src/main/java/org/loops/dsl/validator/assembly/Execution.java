@@ -132,7 +132,7 @@ final class Execution {
   }
 
   private Term orJunk(Term word, Term defined) {
-    return defined.is(1) ? word : defined.select(word, path.undefined(word.bits()));
+    return defined.is(1) ? word : defined.select(word, path.junk(word.bits()));
   }
 
   private Term stackPointer() {

@@ -167,7 +167,7 @@ final class Stack {
             word ->
                 path.get(machine.side.location(word))
                     .map(HeldValue::term)
-                    .orElseGet(() -> path.undefined(8 * bytes)));
+                    .orElseGet(() -> path.junk(8 * bytes)));
   }
 
   /** Stores a word, if its address is private. */

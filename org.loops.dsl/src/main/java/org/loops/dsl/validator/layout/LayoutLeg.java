@@ -40,10 +40,10 @@ public final class LayoutLeg {
         .run();
 
     Function<Symbols, Residence> residence = inputs -> homes.residence(inputs, pointerBits);
-    Lockstep proof = new Lockstep(logic, false);
+    Lockstep proof = new Lockstep(logic, Lockstep.Kind.MIRRORED);
     proof.prove(
-        new TreeProgram(proof.source(), expanded, name, residence, 1),
-        new TreeProgram(proof.target(), laidOut.program(), name, residence, 1));
+        new TreeProgram(proof.source(), expanded, name, residence, 1, false),
+        new TreeProgram(proof.target(), laidOut.program(), name, residence, 1, false));
     contracts.put(name, contract);
   }
 }

@@ -191,6 +191,11 @@ public final class ByteArrays {
         : Optional.of(loadOpaquely(twin(rest, offset), offset, bytes));
   }
 
+  /** What a source may take undefined bytes for: the junk that a target has last found there. */
+  public Term loadUndefined(Term offset, int bytes) {
+    return loadOpaquely(twin(undefined, offset), offset, bytes);
+  }
+
   private Optional<Term> inTwo(Term array, Term offset, int bytes, int split) {
     Optional<Term> low = load(array, offset, split);
     Optional<Term> high = load(array, offset.add(split), bytes - split);

@@ -68,7 +68,7 @@ public final class Logic {
     return guards.of(condition);
   }
 
-  Optional<Guard> findGuard(Term condition) {
+  public Optional<Guard> findGuard(Term condition) {
     return guards.find(condition);
   }
 

@@ -65,7 +65,10 @@ public enum Normalisation implements TermPool.Rule {
     return switch (this) {
       case NARROW_OPERATION -> op == Op.EXTRACT ? narrowed(left, term) : Optional.empty();
       case NARROW_QUOTIENT ->
-          op == Op.EXTRACT && term.low() == 0 ? quotient(left, term.bits()) : Optional.empty();
+          op == Op.EXTRACT
+              ? quotient(left, term.low() + term.bits())
+                  .map(narrow -> narrow.extract(term.low(), term.bits()))
+              : Optional.empty();
       case EXTENSION -> op == Op.CONCAT ? extension(term, right) : Optional.empty();
       case SHIFT_COUNT -> op.isShift() ? shift(op, left, right) : Optional.empty();
       case COMPLEMENT -> op == Op.XOR ? complement(left, right) : Optional.empty();
@@ -140,17 +143,22 @@ public enum Normalisation implements TermPool.Rule {
             : first.apply(word.op(), word.op().isShift() ? last : last.extract(low, bits)));
   }
 
-  private static Optional<Term> quotient(Term wide, int bits) {
-    return switch (wide.op()) {
-      case DIVIDE, REMAINDER, SIGNED_DIVIDE, SIGNED_REMAINDER ->
-          wide.operands().stream().allMatch(each -> fits(each, bits, wide.op().isSigned()))
-              ? Optional.of(
-                  wide.operand(0)
-                      .extract(0, bits)
-                      .apply(wide.op(), wide.operand(1).extract(0, bits)))
-              : Optional.empty();
-      default -> Optional.empty();
-    };
+  /** The same division at the narrowest width of at least so many bits that holds its operands. */
+  private static Optional<Term> quotient(Term wide, int least) {
+    boolean divides =
+        switch (wide.op()) {
+          case DIVIDE, REMAINDER, SIGNED_DIVIDE, SIGNED_REMAINDER -> true;
+          default -> false;
+        };
+    for (int bits = Byte.SIZE; divides && bits < wide.bits(); bits *= 2) {
+      if (bits >= least
+          && fits(wide.operand(0), bits, wide.op().isSigned())
+          && fits(wide.operand(1), bits, wide.op().isSigned())) {
+        return Optional.of(
+            wide.operand(0).extract(0, bits).apply(wide.op(), wide.operand(1).extract(0, bits)));
+      }
+    }
+    return Optional.empty();
   }
 
   private static boolean fits(Term word, int bits, boolean signed) {
@@ -176,7 +184,8 @@ public enum Normalisation implements TermPool.Rule {
     boolean rotates = op == Op.ROTATE_LEFT || op == Op.ROTATE_RIGHT;
     if (count.isConstant()) {
       BigInteger left = op == Op.ROTATE_RIGHT ? count.value().negate() : count.value();
-      Term usual = Term.constant(rotates ? left.mod(bits) : left.min(bits), COUNT_BITS);
+      BigInteger most = op.isSigned() ? bits.subtract(BigInteger.ONE) : bits;
+      Term usual = Term.constant(rotates ? left.mod(bits) : left.min(most), COUNT_BITS);
       return op == Op.ROTATE_RIGHT || !usual.equals(count)
           ? Optional.of(word.apply(rotates ? Op.ROTATE_LEFT : op, usual))
           : Optional.empty();
@@ -329,6 +338,13 @@ public enum Normalisation implements TermPool.Rule {
 
   /** {@code y < x}, if these are {@code x < y} and {@code x == y}. */
   private static Optional<Term> greater(Term less, Term equal) {
+    // That is how `x < 1` is written.
+    if (less.op() == Op.EQUAL && less.operand(1).is(0) && equal.op() == Op.EQUAL) {
+      Term one = less.operand(1).add(1);
+      return Optional.of(less.operand(0))
+          .filter(x -> x.equalTo(one).equals(equal))
+          .map(x -> one.lessThan(x, false));
+    }
     return isLess(less) && less.operand(0).equalTo(less.operand(1)).equals(equal)
         ? Optional.of(less.operand(1).apply(less.op(), less.operand(0)))
         : Optional.empty();
@@ -343,7 +359,7 @@ public enum Normalisation implements TermPool.Rule {
           ? Optional.of((right.is(0) ? left : left.not()).resize(term.bits(), both.bitCount() > 1))
           : Optional.empty();
     }
-    return term.op().isComparison()
+    return (term.op().isComparison() || term.op() == Op.ADD)
             && right.isConstant()
             && left.op() == Op.SELECT
             && left.operand(1).isConstant()
@@ -371,6 +387,10 @@ public enum Normalisation implements TermPool.Rule {
       return Optional.empty();
     }
     return switch (term.op()) {
+      case AND ->
+          right.op() == Op.NOT && right.operand(0).equals(left)
+              ? Optional.of(Term.FALSE)
+              : Optional.empty();
       case OR -> Optional.of(left.not().and(right.not()).not());
       case EQUAL -> Optional.of(left.xor(right).not());
       case SELECT ->

@@ -153,10 +153,28 @@ public final class Prover {
    * an array only the first so many bytes count, or all if that number is 0.
    */
   public boolean provesSame(Guard guard, Term source, Term target, int bytes, Effort effort) {
-    return provesHere(guard, source, target, bytes, effort)
-        || isEvident(guard, Term.FALSE)
+    return provesByParts(guard, source, target)
+        || provesHere(guard, source, target, bytes, effort)
         || (effort == Effort.FULL
             && context(guard).deduction().provesInFocus(Term.FALSE, Deduction.FULL_STEPS));
+  }
+
+  private boolean provesByParts(Guard guard, Term source, Term target) {
+    Congruence.Pair whole =
+        new Congruence.Pair(logic.under(guard, source), logic.under(guard, target));
+    return new Congruence(logic)
+        .differences(guard, source, target)
+        .filter(parts -> !parts.containsKey(whole))
+        .filter(
+            parts ->
+                parts.entrySet().stream()
+                    .allMatch(each -> provesPart(each.getValue(), each.getKey())))
+        .isPresent();
+  }
+
+  private boolean provesPart(Guard guard, Congruence.Pair part) {
+    return provesHere(guard, part.source(), part.target(), 0, Effort.GUESS)
+        || refutes(guard, Effort.GUESS);
   }
 
   /** The same, but it may not notice that the guard is impossible. */

@@ -44,16 +44,10 @@ record Conjectures(
         || state.get(counter).isEmpty()) {
       return List.of();
     }
-    Term first = entry.get(counter).orElseThrow().term();
-    Term now = state.get(counter).orElseThrow().term();
-    List<Term> all = new ArrayList<>();
-    for (boolean signed : List.of(false, true)) {
-      all.add((moves.step() > 0 ? now.lessThan(first, signed) : first.lessThan(now, signed)).not());
-    }
     // With this, the counter has not wrapped on its way.
-    long steps = Long.divideUnsigned(-1L >>> (Long.SIZE - first.bits()), Math.abs(moves.step()));
-    all.add(Term.constant(steps, Long.SIZE).lessThan(count, false).not());
-    return all;
+    int bits = entry.get(counter).orElseThrow().term().bits();
+    long steps = Long.divideUnsigned(-1L >>> (Long.SIZE - bits), Math.abs(moves.step()));
+    return List.of(Term.constant(steps, Long.SIZE).lessThan(count, false).not());
   }
 
   /** A reduction of the source is what the target's accumulators would be folded to. */

@@ -1,14 +1,17 @@
 package org.loops.dsl.validator.product;
 
+import com.google.common.collect.Maps;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.loops.dsl.term.Term;
-import org.loops.dsl.validator.logic.Guard;
 
 /**
  * Trusted. How the two sides stand to each other at the head of a loop. A location without a
@@ -72,10 +75,26 @@ record CouplingInvariant(Map<Location, Relation> relations, BitSet refuted) {
         Term high = unknown.apply(location).term().extract(copy.bits(), copy.width() - copy.bits());
         word = Term.concat(List.of(word, high));
       }
-      value = new HeldValue(word, Guard.ALWAYS, leader.bytes());
+      value = new HeldValue(word, leader.defined(), leader.bytes());
     }
     values.put(location, value);
     return value;
+  }
+
+  /**
+   * Whether it says all that it might. One that does not may owe that to a wrong guess about an
+   * outer loop.
+   */
+  boolean isComplete(Predicate<Location> isLive) {
+    Set<Location> lonely =
+        new HashSet<>(Maps.filterValues(relations, Relation.Free.class::isInstance).keySet());
+    for (Relation relation : relations.values()) {
+      if (relation instanceof Relation.Copy copy) {
+        lonely.remove(copy.leader());
+      }
+    }
+    return refuted.isEmpty()
+        && lonely.stream().noneMatch(each -> !each.side().isSource() && isLive.test(each));
   }
 
   /** Whether it names only what these paths have, so that it can be tried on them. */

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Prover.Effort;
 
 /**
@@ -108,8 +107,7 @@ final class EqualitySearch {
   }
 
   private Relation free(Location location, PathPair back) {
-    return new Relation.Free(
-        back.get(location).or(() -> entry.get(location)).orElse(HeldValue.of(Term.FALSE)));
+    return Relation.Free.of(location, entry, back);
   }
 
   private Optional<Relation.Copy> copy(
@@ -125,7 +123,7 @@ final class EqualitySearch {
   private Optional<Relation.Copy> best(
       Location location, List<Location> leaders, PathPair back, int narrowest, boolean byProof) {
     Relation.Copy best = null;
-    for (Location leader : leaders) {
+    for (Location leader : location.namesakesFirst(leaders)) {
       for (Relation.Copy copy : candidates(location, leader, back, narrowest)) {
         if ((best == null || copy.bits() > best.bits())
             && failures.getOrDefault(new Guess(location, copy), 0) < 2
@@ -161,7 +159,7 @@ final class EqualitySearch {
     Agreement agreement = new Agreement(state, location, copy);
     return byProof
         ? agreement.holds(
-            (mine, wanted) -> lockstep.isSame(state.guard(), mine, wanted, Effort.FULL))
+            (mine, wanted) -> lockstep.isSame(state.guard(), mine, wanted, Effort.GUESS))
         : agreement.isEvident(lockstep.logic());
   }
 }

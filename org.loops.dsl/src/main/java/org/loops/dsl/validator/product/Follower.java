@@ -45,7 +45,8 @@ final class Follower {
       found = visit(sources.takeInnermost());
     }
     sources.addAll(elsewhere, each -> each);
-    if (found.isEmpty() && !logic.prover().refutes(guard, Effort.FULL)) {
+    found.ifPresent(any -> sources.remove(guard));
+    if (found.isEmpty() && !refutes(guard, Effort.FULL)) {
       String complaint = "may %s where the source does not".formatted(action);
       throw Unproved.of(origin, complaint, logic, guard.andNot(arrived), Term.FALSE);
     }
@@ -62,14 +63,20 @@ final class Follower {
     if (own.and(guard).isNever() && !keepsUp) {
       elsewhere.add(point, stop.path());
     } else if (point instanceof Point.Code code) {
-      if (code.doubtful() && isImpossible(own, own)) {
+      // A target of the same shape has not asked, unless this is a loop that it lacks.
+      boolean asks = code.doubtful() && (!stop.path().side().mirrors() || !visits.isEmpty());
+      if (asks && isImpossible(own, own)) {
         sources.exclude(own);
       } else {
         code.step().run(stop.path(), sources);
       }
+    } else if (logic.prover().isEvident(own, Term.FALSE)) {
+      sources.exclude(own);
     } else if (isWanted.test(point) && hasAll(point, own)) {
-      elsewhere.add(point, stop.path().under(own.andNot(guard)));
+      elsewhere.add(point, stop.path());
       return Optional.of(new Stop(point, stop.path().under(guard)));
+    } else if (point instanceof Point.Cut) {
+      elsewhere.add(point, stop.path());
     } else if (isImpossible(own, own)) {
       sources.exclude(own);
     } else if (isImpossible(own, own.and(guard))) {
@@ -84,12 +91,19 @@ final class Follower {
     boolean isVector = point instanceof Point.Head head && head.course().isPresent();
     return guard.implies(own)
         || (isVector && rehearsal.skips())
-        || logic.prover().refutes(guard.andNot(own), Effort.FULL);
+        || refutes(guard.andNot(own), Effort.FULL);
   }
 
   /** A path that all the wanted executions take is not worth the question. */
   private boolean isImpossible(Guard own, Guard asked) {
-    return !guard.implies(own) && logic.prover().refutes(asked, Effort.GUESS);
+    return !guard.implies(own) && refutes(asked, Effort.GUESS);
+  }
+
+  /** The other side may still have such a path among its choices, so the answer is kept. */
+  private boolean refutes(Guard asked, Effort effort) {
+    boolean isRefuted = logic.prover().refutes(asked, effort);
+    logic.assumptions().add(asked, Term.truth(!isRefuted));
+    return isRefuted;
   }
 
   private void pass(Stop stop) {

@@ -69,20 +69,28 @@ public final class Frontier {
     }
   }
 
+  /** Takes out the executions that pass a guard. */
+  void remove(Guard taken) {
+    change(guard -> guard.andNot(taken));
+  }
+
+  private void change(UnaryOperator<Guard> change) {
+    Frontier old = new Frontier();
+    old.waiting.putAll(waiting);
+    waiting.clear();
+    addAll(old, change);
+  }
+
   /**
    * Simplifies the guards, now that no execution passes that one. They still exclude one another,
    * and grow only by what is impossible.
    */
   void exclude(Guard impossible) {
-    Frontier old = new Frontier();
-    old.waiting.putAll(waiting);
-    waiting.clear();
     Guard[] left = {impossible};
-    old.waiting
+    waiting
         .values()
         .forEach(stops -> stops.forEach(stop -> left[0] = left[0].andNot(stop.path().guard())));
-    addAll(
-        old,
+    change(
         guard -> {
           Guard simpler = guard.against(guard.or(left[0]).not());
           left[0] = left[0].andNot(simpler);

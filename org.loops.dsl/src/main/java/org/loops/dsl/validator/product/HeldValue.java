@@ -6,7 +6,7 @@ import org.loops.dsl.validator.logic.Guard;
 /**
  * What a location holds. Trusted.
  *
- * @param defined where it has a value at all. In a target that is everywhere, if only junk
+ * @param defined where it has a value at all. Elsewhere the term of a target is junk
  * @param bytes the length of an array, or 0 for a word and for memory
  */
 public record HeldValue(Term term, Guard defined, int bytes) {

@@ -27,6 +27,7 @@ final class InvariantSearch {
   private final Lockstep lockstep;
   private final Logic logic;
   private final Point.Head head;
+  private final Optional<Location> position;
   private final PathPair entry;
   private final boolean isVector;
   private final Set<Guess> failed = new HashSet<>();
@@ -34,8 +35,9 @@ final class InvariantSearch {
   private Map<Location, Relation> relations = Map.of();
   private PathPair back;
 
-  InvariantSearch(Lockstep lockstep, Point.Head head, PathPair entry, boolean isVector) {
-    this.isVector = isVector;
+  InvariantSearch(Lockstep lockstep, Point.Head sourceHead, Point.Head head, PathPair entry) {
+    this.isVector = sourceHead.course().isPresent();
+    this.position = sourceHead.counter();
     this.lockstep = lockstep;
     this.logic = lockstep.logic();
     this.head = head;
@@ -45,9 +47,12 @@ final class InvariantSearch {
 
   /** The locations were wrong after an iteration from {@code start} to {@code end}. */
   CouplingInvariant weaken(
-      CouplingInvariant old, List<Location> wrong, PathPair start, PathPair end) {
+      CouplingInvariant old, List<Location> allWrong, PathPair start, PathPair end) {
     back = end;
     relations = new LinkedHashMap<>(old.relations());
+    // Two copies of one variable that differ may do so only for another wrong guess.
+    List<Location> guessed = allWrong.stream().filter(each -> !followsTwin(each)).toList();
+    List<Location> wrong = guessed.isEmpty() ? allWrong : guessed;
     for (Location location : wrong) {
       Relation relation = relations.remove(location);
       // A copy may have been wrong only because its leader was.
@@ -65,17 +70,19 @@ final class InvariantSearch {
         relations.put(location, unrelated(location));
         continue;
       }
-      Optional<Relation> counter = counter(location, old, start);
+      Optional<Relation> counter = counter(location, start);
+      boolean counts = !isVector && counter.isPresent() && position.equals(Optional.of(location));
       boolean mayFollow =
-          location.side().isSource() || (!isVector && isUsed(location) && counter.isEmpty());
+          location.side().isSource() ? !counts : !isVector && isUsed(location) && counter.isEmpty();
       Optional<Relation> copy = mayFollow ? copy(location, leaders(), false) : Optional.empty();
-      if (copy.isEmpty() && location.side().isSource()) {
+      if (copy.isEmpty() && location.side().isSource() && !counts) {
         unmatched.add(location);
       }
       relations.put(location, copy.or(() -> counter).orElseGet(() -> unrelated(location)));
     }
     head.checkpoint().ifPresent(this::dropCounters);
     pairByProof(head.checkpoint().isPresent() ? List.of() : unmatched);
+    findLatches();
     return new CouplingInvariant(relations, new BitSet());
   }
 
@@ -89,8 +96,7 @@ final class InvariantSearch {
                 .filter(each -> !each.side().isSource() && !given.contains(each))
                 .count()
             <= 1) {
-      counters.forEach(
-          each -> relations.put(each, new Relation.Free(entry.get(each).orElseThrow())));
+      counters.forEach(each -> relations.put(each, Relation.Free.of(each, entry, back)));
     }
   }
 
@@ -109,7 +115,7 @@ final class InvariantSearch {
             leaders.add(location);
           }
         });
-    // A word that the source has yet to define goes with one that no other does.
+
     Set<Location> led = led();
     leaders.sort(Comparator.comparing(led::contains));
     return leaders;
@@ -140,20 +146,22 @@ final class InvariantSearch {
                       !(relations.get(each) instanceof Relation.Counter)
                           || !(relations.get(location) instanceof Relation.Counter))
               .toList();
-      Optional<Relation> copy = copy(location, lonely, true);
-      copy.ifPresent(relation -> relations.put(location, relation));
-      if (copy.isEmpty()
-          && relations.get(location) instanceof Relation.Free free
-          && free.like().term().bits() == 1) {
-        lonely.forEach(word -> latch(word, location));
-      }
+      copy(location, lonely, true).ifPresent(relation -> relations.put(location, relation));
     }
+  }
+
+  private boolean followsTwin(Location location) {
+    return relations.get(location) instanceof Relation.Copy copy && isTwin(location, copy.leader());
+  }
+
+  private static boolean isTwin(Location one, Location other) {
+    return one.key().equals(other.key());
   }
 
   /** Beside a vector loop both sides have the same variables, but for a quantifier's tally. */
   private static boolean mayBePaired(Location own, Location ofSource) {
-    return own.toString().equals(ofSource.toString())
-        || List.of("missing", "found").contains(ofSource.toString());
+    return isTwin(own, ofSource)
+        || List.of("position", "missing", "found").contains(ofSource.toString());
   }
 
   private Optional<Relation> copy(Location location, List<Location> leaders, boolean byProof) {
@@ -162,10 +170,12 @@ final class InvariantSearch {
       return Optional.empty();
     }
     int width = last.get().term().bits();
-    List<Location> byName = new ArrayList<>(leaders);
-    byName.sort(Comparator.comparing(each -> !each.toString().equals(location.toString())));
-    byName.removeIf(leader -> follows(leader, location));
-    for (Location leader : byName) {
+    List<Location> twinFirst = location.namesakesFirst(leaders);
+    // What has no value yet would agree with anything.
+    twinFirst.removeIf(
+        each ->
+            follows(each, location) || (entry.get(location).isEmpty() && !isTwin(each, location)));
+    for (Location leader : twinFirst) {
       int leaderWidth = back.get(leader).map(value -> value.term().bits()).orElse(0);
       for (Relation.Copy copy : candidates(location, leader, width, leaderWidth)) {
         if (!failed.contains(new Guess(location, copy))
@@ -219,8 +229,8 @@ final class InvariantSearch {
         : agreement.isEvident(logic);
   }
 
-  private Optional<Relation> counter(Location location, CouplingInvariant old, PathPair start) {
-    if ((isVector && head.checkpoint().isEmpty()) || old.relations().containsKey(location)) {
+  private Optional<Relation> counter(Location location, PathPair start) {
+    if (isVector && head.checkpoint().isEmpty()) {
       return Optional.empty();
     }
     Optional<HeldValue> before = start.get(location);
@@ -232,7 +242,14 @@ final class InvariantSearch {
       return Optional.empty();
     }
     OptionalLong step = logic.distance(after.get().term(), before.get().term());
-    return step.isPresent() && step.getAsLong() != 0
+    return step.isPresent()
+            && step.getAsLong() != 0
+            && entry.get(location).isPresent()
+            && failed.stream()
+                .noneMatch(
+                    each ->
+                        each.location().equals(location)
+                            && each.relation() instanceof Relation.Counter)
         ? Optional.of(new Relation.Counter(step.getAsLong()))
         : Optional.empty();
   }
@@ -248,7 +265,7 @@ final class InvariantSearch {
             && !failed.contains(new Guess(location, bit))
             && fits(entry, location, 1)
             && fits(back, location, 1);
-    return isBit ? bit : new Relation.Free(like);
+    return isBit ? bit : Relation.Free.of(location, entry, back);
   }
 
   private static boolean fits(PathPair state, Location location, int bits) {
@@ -258,15 +275,27 @@ final class InvariantSearch {
         .isPresent();
   }
 
+  private void findLatches() {
+    List<Location> free =
+        List.copyOf(Maps.filterValues(relations, Relation.Free.class::isInstance).keySet());
+    Set<Location> led = led();
+    for (Location condition : free) {
+      if (condition.side().isSource()
+          && head.checkpoint().isEmpty()
+          && entry.get(condition).filter(value -> value.term().equals(Term.FALSE)).isPresent()) {
+        free.stream()
+            .filter(word -> isUsed(word) && !led.contains(word))
+            .forEach(word -> latch(word, condition));
+      }
+    }
+  }
+
   /** A word that takes the answer of a quantifier, once an element has decided it. */
   private void latch(Location word, Location condition) {
     Optional<HeldValue> first = entry.get(word).filter(value -> value.term().bits() % 8 == 0);
     Optional<HeldValue> last = back.get(word);
     Optional<HeldValue> holds = back.get(condition);
-    if (first.isEmpty()
-        || last.isEmpty()
-        || holds.isEmpty()
-        || entry.get(condition).filter(value -> value.term().is(0)).isEmpty()) {
+    if (first.isEmpty() || last.isEmpty() || holds.isEmpty()) {
       return;
     }
     for (long constant = 0; constant <= 1; constant++) {

@@ -86,11 +86,7 @@ final class Lemmas {
   /** If the term chooses between paths that have met, each of those by itself. */
   Optional<List<PathPair>> cases(PathPair state, Term term) {
     return lockstep
-        .source()
-        .join(term)
-        .or(() -> lockstep.target().join(term))
-        .map(first -> List.of(state.guard().and(first), state.guard().andNot(first)))
-        .filter(guards -> guards.stream().noneMatch(Guard::isNever))
+        .cases(state.guard(), List.of(term))
         .map(guards -> guards.stream().map(state::under).toList());
   }
 }

@@ -1,5 +1,7 @@
 package org.loops.dsl.validator.product;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
@@ -29,6 +31,14 @@ public final class Location {
   /** Whether it holds an integer, which no variable of any width can stand for. */
   boolean isUnbounded() {
     return key instanceof Variable variable && variable.type() instanceof Type.Int;
+  }
+
+  /** Of two partners that seem as good, one of the same name is the likelier. */
+  List<Location> namesakesFirst(List<Location> others) {
+    String name = toString();
+    List<Location> sorted = new ArrayList<>();
+    others.forEach(each -> sorted.add(each.toString().equals(name) ? 0 : sorted.size(), each));
+    return sorted;
   }
 
   /** What its side calls it. */

@@ -2,11 +2,13 @@ package org.loops.dsl.validator.product;
 
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.loops.dsl.ir.analysis.Checkpoint.Trait;
+import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Prover.Effort;
@@ -18,6 +20,16 @@ import org.loops.dsl.validator.product.Frontier.Stop;
  * covers every execution in which the source is safe and ends. Trusted.
  */
 public final class Lockstep {
+  /** How a target is related to its source. */
+  public enum Kind {
+    /** A tree with the source's variables, which may count iterations in other ways. */
+    REWRITTEN,
+    /** A tree with the source's branches and loops. */
+    MIRRORED,
+    /** The same as instructions. No later proof starts from it, so it may read junk. */
+    MACHINE
+  }
+
   /** One side of a proof. */
   public interface Program {
     /** Puts the inputs into the locations of a new path, and gives the point where it starts. */
@@ -28,18 +40,20 @@ public final class Lockstep {
   private final Obligations obligations;
   private final Side source;
   private final Side target;
-  private final boolean counts;
+  private final Kind kind;
   private final Rehearsal rehearsal = new Rehearsal();
   private final Map<Position, CouplingInvariant> lastInvariants = new HashMap<>();
 
-  /** If it {@code counts}, the two sides may count the iterations of a loop in different ways. */
-  public Lockstep(Logic logic, boolean counts) {
+  public Lockstep(Logic logic, Kind kind) {
     this.logic = logic;
-    this.counts = counts;
+    this.kind = kind;
     this.obligations = new Obligations(logic);
-    Optional<Choices> choices = counts ? Optional.empty() : Optional.of(new Choices(logic));
-    this.source = new Side(logic, obligations, choices, true);
-    this.target = new Side(logic, obligations, choices, false);
+    Optional<Side.Mirror> mirror =
+        counts()
+            ? Optional.empty()
+            : Optional.of(new Side.Mirror(new Branches(logic), new Choices(logic)));
+    this.source = new Side(logic, obligations, mirror, true, true);
+    this.target = new Side(logic, obligations, mirror, false, kind != Kind.MACHINE);
   }
 
   public Side source() {
@@ -80,6 +94,8 @@ public final class Lockstep {
       loop(head, path, targets, sources);
     } else if (stop.point() instanceof Point.Checkpoint hint) {
       checkpoint(hint, path, targets, sources);
+    } else if (stop.point() instanceof Point.Cut cut) {
+      cut(cut, path, targets, sources);
     } else if (stop.point() instanceof Point.Call call) {
       call(call, path, targets, sources);
     } else {
@@ -125,6 +141,29 @@ public final class Lockstep {
               targets.add(hint.next(), path);
             },
             () -> targets.exclude(path.guard()));
+  }
+
+  private void cut(Point.Cut cut, Path path, Frontier targets, Frontier sources) {
+    Predicate<Point> isSame =
+        each -> each instanceof Point.Cut other && other.name().equals(cut.name());
+    Optional<Stop> partner = follow(sources, path.guard(), isSame, cut.origin(), "get here");
+    if (partner.isEmpty()) {
+      targets.exclude(path.guard());
+      return;
+    }
+    Point.Cut other = (Point.Cut) partner.get().point();
+    new CutProof(this, new PathPair(partner.get().path(), path)).run(other);
+    sources.add(other.next(), partner.get().path());
+    targets.add(cut.next(), path);
+  }
+
+  /** If one of the terms chooses between paths that have met, the guard's part on each. */
+  Optional<List<Guard>> cases(Guard where, List<Term> terms) {
+    return terms.stream()
+        .flatMap(term -> source.join(term).or(() -> target.join(term)).stream())
+        .map(first -> List.of(where.and(first), where.andNot(first)))
+        .filter(guards -> guards.stream().noneMatch(Guard::isNever))
+        .findFirst();
   }
 
   /** At the head of a vector loop, the source only moves to where the next block starts. */
@@ -207,7 +246,7 @@ public final class Lockstep {
   }
 
   boolean counts() {
-    return counts;
+    return kind == Kind.REWRITTEN;
   }
 
   /** By the head of each of the target's loops, what held when it was last proved. */

@@ -43,7 +43,7 @@ final class LoopProof {
     this.sourceHead = (Point.Head) source.point();
     this.targetHead = (Point.Head) target.point();
     this.entry = new PathPair(source.path(), target.path());
-    this.search = new InvariantSearch(lockstep, targetHead, entry, sourceHead.course().isPresent());
+    this.search = new InvariantSearch(lockstep, sourceHead, targetHead, entry);
     this.equalities = new EqualitySearch(lockstep, sourceHead, targetHead, entry);
   }
 
@@ -72,7 +72,9 @@ final class LoopProof {
       lockstep.obligations().reset(start);
       kept = weakenUntilKept();
     }
-    lockstep.lastInvariants().put(targetHead.position(), invariant);
+    if (targetHead.checkpoint().isPresent() || invariant.isComplete(targetHead.isLive())) {
+      lockstep.lastInvariants().put(targetHead.position(), invariant);
+    }
     logic.assumptions().add(kept.repeats(), Term.FALSE);
     Guard leaves = entry.guard().andNot(kept.repeats());
     kept.targets().exclude(kept.repeats());
@@ -146,6 +148,7 @@ final class LoopProof {
 
   /** Runs the target through one iteration, and gives those of its executions that go back. */
   private Optional<Path> iterate(PathPair head, Frontier targets, Frontier sources) {
+    lockstep.source().startIteration();
     targetHead.step().run(head.target(), targets);
     if (targetHead.checkpoint().isPresent()) {
       sources.add(sourceHead, head.source());
@@ -210,12 +213,8 @@ final class LoopProof {
     Relation relation = invariant.relations().get(location);
     String name = location.toString();
     if (relation instanceof Relation.Free free) {
-      Term like = free.like().term();
-      Term term =
-          ByteArrays.isArray(like)
-              ? logic.arrays().variable(name)
-              : logic.variable(name, like.bits());
-      return new HeldValue(term, Guard.ALWAYS, free.like().bytes());
+      Guard defined = free.isTotal() ? Guard.ALWAYS : logic.guard(logic.variable("defined", 1));
+      return new HeldValue(logic.variable(name, free.like().bits()), defined, free.bytes());
     }
     int width =
         relation instanceof Relation.Copy copy
@@ -227,11 +226,13 @@ final class LoopProof {
   /** The locations that do not hold what the invariant says after so many iterations. */
   private List<Location> violations(CouplingInvariant invariant, PathPair state, Term count) {
     Function<Location, HeldValue> actual =
-        location ->
-            state
-                .get(location)
-                .filter(value -> value.term().bits() == unknown(invariant, location).term().bits())
-                .orElseGet(() -> unknown(invariant, location));
+        location -> {
+          HeldValue any = unknown(invariant, location);
+          return state
+              .get(location)
+              .filter(value -> value.term().bits() == any.term().bits())
+              .orElseGet(() -> lacking(location, any));
+        };
     Map<Location, HeldValue> expected = invariant.values(entry, count, actual);
     Set<Location> changed = new LinkedHashSet<>(entry.differences(state));
     changed.addAll(invariant.relations().keySet());
@@ -246,12 +247,22 @@ final class LoopProof {
     return wrong;
   }
 
+  /** What stands for a value that is missing. */
+  private static HeldValue lacking(Location location, HeldValue any) {
+    boolean isJunk = ByteArrays.isArray(any.term()) || !location.side().tracksDefinedness();
+    return new HeldValue(any.term(), isJunk ? Guard.ALWAYS : Guard.NEVER, any.bytes());
+  }
+
   private boolean holds(
       Location location, PathPair state, Optional<HeldValue> wanted, CouplingInvariant invariant) {
     Optional<HeldValue> found = state.get(location);
     Relation relation = invariant.relations().get(location);
     boolean isSource = location.side().isSource();
-    if (relation instanceof Relation.Free || (isSource && found.isEmpty())) {
+    if (relation instanceof Relation.Free free) {
+      return isSource || !free.isTotal() || implies(state.guard(), wanted.orElseThrow().defined());
+    }
+    if (found.isEmpty()
+        && (isSource || wanted.filter(each -> each.defined().isNever()).isPresent())) {
       return true;
     }
     if (wanted.isEmpty() || found.isEmpty()) {
@@ -260,7 +271,9 @@ final class LoopProof {
     }
     Guard where = state.guard().and(found.get().defined());
     Term term = found.get().term();
-    if (isSource && !where.implies(wanted.get().defined())) {
+    if (isSource
+        ? !implies(where, wanted.get().defined())
+        : !implies(state.guard().and(wanted.get().defined()), found.get().defined())) {
       return false;
     }
     if (ByteArrays.isArray(term) && !isSource) {
@@ -283,6 +296,10 @@ final class LoopProof {
     boolean isLikely = relation instanceof Relation.Copy || relation instanceof Relation.Latch;
     return lockstep.isSame(
         state.guard(), found.get(), wanted.get(), isLikely ? Effort.FULL : Effort.GUESS);
+  }
+
+  private boolean implies(Guard one, Guard other) {
+    return one.implies(other) || logic.prover().refutes(one.andNot(other), Effort.GUESS);
   }
 
   private List<Term> conjectures(PathPair state, Term count) {

@@ -141,6 +141,7 @@ final class Obligations {
       Guard open = unmatched(access, access.guard().and(where), candidates);
       if (!open.isNever()
           && !isAhead(access, access.guard().and(where))
+          && !hasEqual(access, open, candidates)
           && !logic.prover().refutes(open, Effort.GUESS)
           && !isCovered(access, open, likely(access, candidates))
           && !isCovered(access, open, candidates)) {
@@ -222,6 +223,21 @@ final class Obligations {
         || logic
             .prover()
             .proves(where, ways.values().stream().reduce(Term.FALSE, Term::or), Effort.FULL);
+  }
+
+  /** Whether the source makes the same access, and only has another term for its address. */
+  private boolean hasEqual(Access access, Guard where, List<Access> candidates) {
+    List<Access> alike =
+        candidates.stream()
+            .filter(each -> each.writes() == access.writes() && each.bytes() >= access.bytes())
+            .filter(each -> where.implies(each.guard()))
+            .toList();
+    return likely(access, alike).stream()
+        .anyMatch(
+            each ->
+                logic
+                    .prover()
+                    .provesSame(where, each.address(), access.address(), 0, Effort.GUESS));
   }
 
   /** Those that meet an access for one choice of values, as where a counter is narrow. */

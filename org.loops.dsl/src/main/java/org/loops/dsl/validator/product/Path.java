@@ -62,7 +62,8 @@ public final class Path {
   }
 
   /** Gives the executions in which the condition holds a path of their own, and keeps the rest. */
-  public Path branch(Term condition) {
+  public Path branch(Term test) {
+    Term condition = side.tested(guard, test);
     Guard taken = logic.guard(condition);
     if (!condition.isConstant() && logic.prover().isEvident(guard, condition)) {
       taken = Guard.ALWAYS;
@@ -81,27 +82,28 @@ public final class Path {
         : Optional.of(value.with(logic.under(guard, value.term())));
   }
 
-  /** The word in a location. The source is taken to have one there, and a target may find junk. */
+  /** The word in a location, or junk. */
   public Term read(Location location, int bits) {
-    HeldValue value = get(location).orElse(null);
-    if (value == null) {
-      value = HeldValue.of(undefined(bits));
-      set(location, value);
+    if (get(location).isEmpty()) {
+      set(location, junk(bits));
     }
-    assumeDefined(value.defined());
-    return value.term();
+    return get(location).orElseThrow().term();
   }
 
-  /** What a read of something without a value gives. */
-  public Term undefined(int bits) {
-    assumeDefined(Guard.NEVER);
+  /**
+   * The same where a tree computes with it. The source is taken to have a value there. So a target
+   * must be shown to have one, since it is the source of the next proof.
+   */
+  public Term use(Location location, int bits, Origin origin) {
+    Guard undefined = guard.andNot(get(location).map(HeldValue::defined).orElse(Guard.NEVER));
+    if (!undefined.isNever()) {
+      check(undefined, Term.FALSE, origin, "may read `" + location + "` before it has a value");
+    }
+    return read(location, bits);
+  }
+
+  public Term junk(int bits) {
     return logic.variable("junk", bits);
-  }
-
-  private void assumeDefined(Guard defined) {
-    if (side.isSource() && !detached) {
-      logic.assumptions().add(guard.andNot(defined), Term.FALSE);
-    }
   }
 
   public void set(Location location, Term term) {
@@ -116,10 +118,10 @@ public final class Path {
   public void set(Location location, Term term, Term defined) {
     if (defined.is(0)) {
       clear(location);
-    } else if (defined.is(1) || side.isSource()) {
-      set(location, new HeldValue(term, logic.guard(defined), 0));
     } else {
-      set(location, defined.select(term, side.junk(term)));
+      Term word = defined.is(1) || side.isSource() ? term : defined.select(term, side.junk(term));
+      Guard where = side.tracksDefinedness() ? logic.guard(defined) : Guard.ALWAYS;
+      set(location, new HeldValue(word, where, 0));
     }
   }
 
@@ -131,13 +133,17 @@ public final class Path {
 
   /** Safety needs the claim. The complaint says what the target may do without it. */
   public void check(Term claim, Origin origin, String complaint) {
+    check(guard, claim, origin, complaint);
+  }
+
+  private void check(Guard where, Term claim, Origin origin, String complaint) {
     if (detached || claim.is(1)) {
       return;
     }
     if (side.isSource()) {
-      logic.assumptions().add(guard, claim);
+      logic.assumptions().add(where, claim);
     } else {
-      side.obligations().require(guard, claim, origin, complaint);
+      side.obligations().require(where, claim, origin, complaint);
     }
   }
 
@@ -193,9 +199,11 @@ public final class Path {
 
   /** A word that the source lacks on one path is never read there, so the other's will do. */
   private HeldValue missing(HeldValue present) {
-    return side.isSource() && !ByteArrays.isArray(present.term())
-        ? new HeldValue(present.term(), Guard.NEVER, 0)
-        : present.with(side.junk(present.term()));
+    if (ByteArrays.isArray(present.term()) || !side.tracksDefinedness()) {
+      return present.with(side.junk(present.term()));
+    }
+    return new HeldValue(
+        side.isSource() ? present.term() : side.junk(present.term()), Guard.NEVER, 0);
   }
 
   private HeldValue[] page(int index) {

@@ -19,6 +19,10 @@ record PathPair(Path source, Path target) {
     return of(location).get(location);
   }
 
+  boolean defines(Location location) {
+    return get(location).filter(value -> guard().implies(value.defined())).isPresent();
+  }
+
   PathPair copy() {
     return new PathPair(source.under(source.guard()), target.under(target.guard()));
   }

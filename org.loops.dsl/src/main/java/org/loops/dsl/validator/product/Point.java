@@ -8,6 +8,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.loops.dsl.ir.analysis.Checkpoint.Trait;
 import org.loops.dsl.term.Term;
 
@@ -114,6 +115,21 @@ public sealed interface Point {
       Function<Path, List<Term>> facts,
       Function<Path, Map<Location, Term>> simpler,
       Function<Path, Map<Location, HeldValue>> carried,
+      Point next)
+      implements Point {}
+
+  /**
+   * A place that both sides pass together. All but its position and its next point are hints.
+   *
+   * @param live the locations that may be read later
+   * @param computed those of them whose terms are of no further use
+   */
+  record Cut(
+      Position position,
+      Origin origin,
+      Object name,
+      Supplier<List<Location>> live,
+      Supplier<Set<Location>> computed,
       Point next)
       implements Point {}
 

@@ -1,9 +1,28 @@
 package org.loops.dsl.validator.product;
 
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.ByteArrays;
+
 /** What a location that a loop changes holds at the start of each iteration. Trusted. */
 sealed interface Relation {
-  /** Anything, of the kind of that value. */
-  record Free(HeldValue like) implements Relation {}
+  /**
+   * Anything, of the kind of that term.
+   *
+   * @param isTotal whether it has a value in every iteration
+   */
+  record Free(Term like, int bytes, boolean isTotal) implements Relation {
+    /** A guess, from the states on entry and after an iteration. */
+    static Free of(Location location, PathPair entry, PathPair back) {
+      HeldValue like =
+          back.get(location).or(() -> entry.get(location)).orElse(HeldValue.of(Term.FALSE));
+      boolean isTotal =
+          location.side().isSource()
+              || !location.side().tracksDefinedness()
+              || ByteArrays.isArray(like.term())
+              || (entry.defines(location) && back.defines(location));
+      return new Free(like.term(), like.bytes(), isTotal);
+    }
+  }
 
   /** Anything in so many low bits, and zeros above them. */
   record Narrow(int bits, int width) implements Relation {}

@@ -21,16 +21,25 @@ public final class Side {
   private final Logic logic;
   private final Obligations obligations;
   private final boolean source;
+  private final boolean tracksDefinedness;
   private final Term unknownInteger;
   private final Map<Object, Location> byKey = new HashMap<>();
   private final List<Location> locations = new ArrayList<>();
   private final Set<Term> joins = new HashSet<>();
 
-  private final Optional<Choices> choices;
+  private final Optional<Mirror> mirror;
 
-  /** Sides of one shape share their choices. */
-  Side(Logic logic, Obligations obligations, Optional<Choices> choices, boolean source) {
-    this.choices = choices;
+  /** What two sides of one shape share, so that they build the same terms. */
+  record Mirror(Branches branches, Choices choices) {}
+
+  Side(
+      Logic logic,
+      Obligations obligations,
+      Optional<Mirror> mirror,
+      boolean source,
+      boolean tracksDefinedness) {
+    this.tracksDefinedness = tracksDefinedness;
+    this.mirror = mirror;
     this.logic = logic;
     this.obligations = obligations;
     this.source = source;
@@ -50,6 +59,11 @@ public final class Side {
     return source;
   }
 
+  /** Whether it matters where a word has a value. */
+  boolean tracksDefinedness() {
+    return tracksDefinedness;
+  }
+
   /** The one location for all keys that equal this one. */
   public Location location(Object key) {
     return byKey.computeIfAbsent(
@@ -61,17 +75,28 @@ public final class Side {
   }
 
   /** Whether the two sides have one shape. */
-  boolean mirrors() {
-    return choices.isPresent();
+  public boolean mirrors() {
+    return mirror.isPresent();
   }
 
   Optional<Location> find(Object key) {
     return Optional.ofNullable(byKey.get(key));
   }
 
+  /** What to branch on. */
+  Term tested(Guard where, Term condition) {
+    return mirror.map(each -> each.branches().usual(where, condition, source)).orElse(condition);
+  }
+
+  void startIteration() {
+    mirror.ifPresent(each -> each.branches().forget());
+  }
+
   /** What a location is to hold where paths have met. */
   HeldValue joined(Guard where, HeldValue value) {
-    return choices.map(each -> value.with(each.usual(where, value.term(), source))).orElse(value);
+    return mirror
+        .map(each -> value.with(each.choices().usual(where, value.term(), source)))
+        .orElse(value);
   }
 
   void noteJoin(Guard first) {

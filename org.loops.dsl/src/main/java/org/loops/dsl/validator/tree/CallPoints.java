@@ -210,8 +210,7 @@ final class CallPoints {
   }
 
   private HeldValue missing(int bits) {
-    Guard defined = scope.side().isSource() ? Guard.NEVER : Guard.ALWAYS;
-    return new HeldValue(scope.logic().variable("junk", bits), defined, 0);
+    return new HeldValue(scope.logic().variable("junk", bits), Guard.NEVER, 0);
   }
 
   /** With addresses, a write to an array is one to memory, and no call is left out any more. */

@@ -11,8 +11,6 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Checkpoint;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.product.HeldValue;
@@ -77,14 +75,7 @@ record CheckpointHints(TreeScope scope) {
   private Map<Location, HeldValue> carried(Checkpoint hint, Path path) {
     runView(hint, path);
     List<Location> locations = new ArrayList<>(List.of(scope.memory()));
-    for (Variable variable : hint.carried()) {
-      locations.add(scope.location(variable));
-      for (int cell = 0;
-          variable.isRegisterArray() && cell < ((Type.Array) variable.type()).length();
-          cell++) {
-        locations.add(scope.location(variable, cell));
-      }
-    }
+    hint.carried().forEach(variable -> locations.addAll(scope.locations(variable)));
     Map<Location, HeldValue> values = new LinkedHashMap<>();
     locations.forEach(each -> path.get(each).ifPresent(value -> values.put(each, value)));
     return values;

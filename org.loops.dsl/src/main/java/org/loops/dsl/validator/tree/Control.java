@@ -2,17 +2,14 @@ package org.loops.dsl.validator.tree;
 
 import com.google.common.base.Equivalence;
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;
@@ -22,11 +19,10 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.CutPoints;
 import org.loops.dsl.ir.visitors.TypedVisitor;
-import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.product.Frontier;
 import org.loops.dsl.validator.product.HeldValue;
-import org.loops.dsl.validator.product.Location;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Path;
 import org.loops.dsl.validator.product.Point;
@@ -56,22 +52,24 @@ final class Control {
 
   private final CheckpointHints checkpoints;
   private final Set<Object> vectorLoops = new HashSet<>();
-  private final Supplier<Set<Statement>> ownLoops;
-  private final Supplier<Liveness> liveness;
-  private final IdentityHashMap<Function, Set<Variable>> locals = new IdentityHashMap<>();
+  private final LiveLocations live;
+  private final Supplier<Set<Variable>> variables;
+
+  /** Those of the functions that are inlined. */
+  private final Map<String, Control> callees;
 
   Control(TreeScope scope, Function function) {
+    this(scope, function, new CallPoints(scope), new HashMap<>());
+  }
+
+  private Control(
+      TreeScope scope, Function function, CallPoints calls, Map<String, Control> callees) {
     this.scope = scope;
+    this.calls = calls;
+    this.callees = callees;
     this.checkpoints = new CheckpointHints(scope);
-    this.ownLoops =
-        Suppliers.memoize(
-            () -> {
-              Set<Statement> all = Sets.newIdentityHashSet();
-              Statement.walk(function.body(), all::add);
-              return all;
-            });
-    this.calls = new CallPoints(scope);
-    this.liveness = Suppliers.memoize(() -> Liveness.withAllBranches(function));
+    this.live = new LiveLocations(scope, function);
+    this.variables = Suppliers.memoize(function::variables);
   }
 
   Point block(List<Statement> block, Position position, Exits exits, Point after) {
@@ -91,9 +89,19 @@ final class Control {
             int at = index;
             Supplier<Point> following = () -> rest(block, at + 1, position, exits, after);
             Optional<Point> jump =
-                block
-                    .get(at)
-                    .accept(new Cases(path, next, () -> position.child(at), exits, following));
+                CutPoints.number(block.get(at))
+                    .filter(number -> !scope.side().mirrors())
+                    .map(
+                        number ->
+                            live.cut(
+                                block, at, number, position.child(at).child(0), following.get()))
+                    .or(
+                        () ->
+                            block
+                                .get(at)
+                                .accept(
+                                    new Cases(
+                                        path, next, () -> position.child(at), exits, following)));
             if (jump.isPresent()) {
               next.add(jump.get(), path);
               return;
@@ -160,6 +168,9 @@ final class Control {
       List<Place> parameters =
           callee.parameters().stream().<Place>map(each -> each.at(each.declaration())).toList();
       move(path, call, call.inputs(), parameters, parameters.stream().map(Place::type).toList());
+      Control inner =
+          callees.computeIfAbsent(
+              callee.name(), name -> new Control(scope, callee, calls, callees));
       Point following = after.get();
       Point back =
           new Point.Code(
@@ -174,10 +185,10 @@ final class Control {
                     call.targets(),
                     callee.results().stream().map(Function.Result::type).toList());
                 Places places = new Expressions(scope, done, call.site()).places;
-                locals.computeIfAbsent(callee, Function::variables).forEach(places::clear);
+                inner.variables.get().forEach(places::clear);
                 later.add(following, done);
               });
-      return Optional.of(block(callee.body(), part(0), Exits.NONE, back));
+      return Optional.of(inner.block(callee.body(), part(0), Exits.NONE, back));
     }
 
     @Override
@@ -236,15 +247,15 @@ final class Control {
               (entered, later) -> later.add(start, entered),
               hint.map(each -> Set.of(each.loop()))
                   .orElseGet(() -> Set.of(loop.site().span(), Equivalence.identity().wrap(loop))),
-              state -> conjecture(loop, state),
+              state -> List.of(),
               Optional.empty(),
-              location -> isLive(loop, location),
+              location -> live.isLiveAtHead(loop, location),
               Optional.empty(),
               hint);
       boolean isSkipped =
           !scope.residence().hasAddresses()
               && loop.before().isEmpty()
-              && conjecture(loop, path.detached()).equals(List.of(Term.FALSE));
+              && fails(loop, path.detached());
       return Optional.of(isSkipped ? start : head[0]);
     }
 
@@ -307,18 +318,11 @@ final class Control {
     return new Point.Code(position, true, (path, later) -> later.add(next, path));
   }
 
-  /** The loop's condition may hold at its head, if the target tests it only at the bottom. */
-  private List<Term> conjecture(Statement.While loop, Path state) {
+  private boolean fails(Statement.While loop, Path state) {
     try {
-      return List.of(new Expressions(scope, state, loop.site()).value(loop.condition()));
+      return new Expressions(scope, state, loop.site()).value(loop.condition()).is(0);
     } catch (Unproved notYet) {
-      return List.of();
+      return false;
     }
-  }
-
-  private boolean isLive(Statement.While loop, Location location) {
-    return !(location.key() instanceof Variable variable)
-        || !ownLoops.get().contains(loop)
-        || liveness.get().before(loop).contains(variable);
   }
 }

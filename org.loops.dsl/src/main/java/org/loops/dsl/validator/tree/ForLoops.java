@@ -87,6 +87,7 @@ final class ForLoops {
     private final Variable current;
 
     private final Location low;
+    private final Location first;
     private final Location end;
 
     private final boolean isVector;
@@ -108,6 +109,7 @@ final class ForLoops {
       this.after = after;
       this.current = scope.ghostVariable("position", positionType(), loop, loop.site().span());
       this.low = scope.ghost("low", loop);
+      this.first = scope.ghost("first", loop);
       this.end = scope.ghost("end", loop);
     }
 
@@ -123,7 +125,7 @@ final class ForLoops {
           position.child(0),
           (path, next) -> {
             Expressions head = expressions(path);
-            BigInteger first = constant(head.value(space.start()));
+            BigInteger start = constant(head.value(space.start()));
             BigInteger count = constant(head.value(space.count())).max(BigInteger.ZERO);
             path.set(low, head.value(space.low().number()));
             Optional<Term> last =
@@ -133,7 +135,7 @@ final class ForLoops {
                     position.child(2),
                     left -> last.ifPresent(value -> set(left, space.element(), value)),
                     after);
-            next.add(copy(0, count, first, step(head), done), path);
+            next.add(copy(0, count, start, step(head), done), path);
           });
     }
 
@@ -213,10 +215,10 @@ final class ForLoops {
           (path, next) -> {
             Expressions ends = expressions(path);
             Term hasAny = ends.value(space.isShortOf(space.start(), space.bound()));
-            Term first = ends.value(space.start()).resize(type.bits(), true);
+            path.set(first, ends.value(space.start()).resize(type.bits(), true));
             path.set(low, ends.value(space.low().number()));
             path.set(end, ends.value(space.to().number()).resize(type.bits(), true));
-            move(path, first);
+            move(path, word(path, first));
             Term isEmpty = includesEnd || space.sequence().isPresent() ? hasAny.not() : Term.FALSE;
             if (steps.isPresent()) {
               steps.get().begin(path, isEmpty);
@@ -229,13 +231,16 @@ final class ForLoops {
     }
 
     private List<Term> conjectures(Path state, Optional<Steps> steps) {
-      Term isWithin = isShortOf(word(state, end), word(state, scope.location(current))).not();
       if (steps.isPresent()) {
         return List.of(steps.get().has(state, 1));
       }
-      return space.to().included() && control.followsBlocks(loop)
-          ? List.of(isWithin)
-          : List.of(isBeforeEnd(state), isWithin);
+      Term at = word(state, scope.location(current));
+      Term hasBegun = isShortOf(at, word(state, first)).not();
+      if (space.counted() && !control.followsBlocks(loop)) {
+        return List.of(hasBegun);
+      }
+      Term isWithin = isShortOf(word(state, end), at).not();
+      return List.of(space.to().included() ? isWithin : isBeforeEnd(state), hasBegun);
     }
 
     private Point iteration(Point next) {
@@ -247,7 +252,6 @@ final class ForLoops {
      * so that there is one place where it waits.
      */
     private final class Steps implements Course {
-      private final Location first = scope.ghost("first", loop);
 
       private final Location marked = scope.ghost("marked", loop);
 
@@ -258,7 +262,7 @@ final class ForLoops {
 
       void begin(Path path, Term hasNone) {
         path.set(isEmpty, hasNone);
-        path.set(first, position(path));
+
         mark(path);
         path.set(isDone, Term.FALSE);
       }
@@ -421,12 +425,12 @@ final class ForLoops {
       Term at = expressions.value(number);
       Expr element = space.elementAt(number);
       set(path, space.element(), expressions.number(element.type(), element));
-      Term first = word(path, low);
-      int bits = Math.max(at.bits(), first.bits()) + 8;
+      Term least = word(path, low);
+      int bits = Math.max(at.bits(), least.bits()) + 8;
       space
           .index()
           .ifPresent(
-              index -> set(path, index, at.resize(bits, true).subtract(first.resize(bits, true))));
+              index -> set(path, index, at.resize(bits, true).subtract(least.resize(bits, true))));
       space.slot().ifPresent(slot -> set(path, slot, at));
     }
 

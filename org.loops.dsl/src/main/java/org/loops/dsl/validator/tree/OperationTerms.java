@@ -121,13 +121,13 @@ final class OperationTerms {
     if (to instanceof Place.Var && to.variable().storage() == Storage.STACK) {
       places.clear(to.variable());
     }
-    for (int at = 0; at < bytes; at += step) {
-      Term word =
-          scope
-              .logic()
-              .arrays()
-              .load(array, places.pointer(at), step)
-              .orElseGet(() -> path.undefined(8 * step));
+    // Any order gives the same array, but only the compiler's gives the same term.
+    boolean isBackwards =
+        to.variable() == from.variable()
+            && scope.logic().distance(start, places.offset(from)).orElse(0) > 0;
+    for (int done = 0; done < bytes; done += step) {
+      int at = isBackwards ? bytes - step - done : done;
+      Term word = places.wordOf(array, places.pointer(at), step);
       places.setWord(to.variable(), start.add(at), word, false);
     }
   }

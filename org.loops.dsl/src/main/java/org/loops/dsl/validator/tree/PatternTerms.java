@@ -172,7 +172,7 @@ final class PatternTerms {
   }
 
   private Term byteOf(Term array, int at) {
-    return arrays.load(array, places.pointer(at), 1).orElseGet(() -> path.undefined(8));
+    return places.wordOf(array, places.pointer(at), 1);
   }
 
   /** Between the bytes of the stream and those of a number. */

@@ -56,7 +56,7 @@ final class Places {
     if (slot.isPresent()) {
       return load(slot.get(), bits / 8);
     }
-    Term value = path.read(scope.location(variable), bits);
+    Term value = use(scope.location(variable), bits);
     if (place.type() instanceof Type.Int
         && !value.isConstant()
         && value.variables().contains(scope.side().unknownInteger())) {
@@ -74,9 +74,20 @@ final class Places {
     aligned(offset, bytes, aligned);
     int width = cellBytes(array);
     if (array.isRegisterArray() && bytes == width && isCell(array, offset)) {
-      return path.read(scope.location(array, offset.value().intValue() / width), 8 * bytes);
+      return use(scope.location(array, offset.value().intValue() / width), 8 * bytes);
     }
-    return arrays.load(whole(array), offset, bytes).orElseGet(() -> path.undefined(8 * bytes));
+    return wordOf(whole(array), offset, bytes);
+  }
+
+  private Term use(Location location, int bits) {
+    return path.use(location, bits, origin);
+  }
+
+  /** A word of an array that is a value. */
+  Term wordOf(Term array, Term offset, int bytes) {
+    Optional<Term> word = arrays.load(array, offset, bytes);
+    path.check(Term.truth(word.isPresent() || !scope.isOriginal()), origin, "");
+    return word.orElseGet(() -> arrays.loadUndefined(offset, bytes));
   }
 
   /** Cuts a word to the place's width. An array comes as the term that {@link #read} gives. */
@@ -155,12 +166,8 @@ final class Places {
 
   /** Leaves a variable without a value. A pointer keeps its address, and memory its bytes. */
   void clear(Variable variable) {
-    if (variable.isRegisterArray()) {
-      for (int cell = 0; cell < ((Type.Array) variable.type()).length(); cell++) {
-        path.clear(scope.location(variable, cell));
-      }
-    } else if (!scope.residence().hasAddresses() || !variable.storage().isPointer()) {
-      path.clear(scope.location(variable));
+    if (!scope.residence().hasAddresses() || !variable.storage().isPointer()) {
+      scope.locations(variable).forEach(path::clear);
     }
   }
 
@@ -260,7 +267,7 @@ final class Places {
           .residence()
           .address(array)
           .map(slot -> load(slot, scope.pointerBits() / 8))
-          .orElseGet(() -> path.read(scope.location(array), scope.pointerBits()));
+          .orElseGet(() -> use(scope.location(array), scope.pointerBits()));
     }
     return scope
         .residence()

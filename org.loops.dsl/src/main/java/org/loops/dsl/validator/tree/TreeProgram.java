@@ -19,10 +19,23 @@ import org.loops.dsl.validator.product.Symbols;
  *
  * @param residence says where its variables are, given the inputs
  * @param copyBytes how many bytes the compiler moves at once for a {@code #copy}, which is a hint
+ * @param isOriginal whether it is the source as it was written, which reads no undefined byte of an
+ *     array. What a pass has made of it may
  */
 public record TreeProgram(
-    Side side, Program program, String name, Function<Symbols, Residence> residence, int copyBytes)
+    Side side,
+    Program program,
+    String name,
+    Function<Symbols, Residence> residence,
+    int copyBytes,
+    boolean isOriginal)
     implements Lockstep.Program {
+  /** One in which arrays are values. */
+  public static TreeProgram onValues(
+      Side side, Program program, String name, int copyBytes, boolean isOriginal) {
+    return new TreeProgram(side, program, name, inputs -> Residence.VALUES, copyBytes, isOriginal);
+  }
+
   @Override
   public Point enter(Path path, Symbols inputs) {
     Map<Variable, Global> globals = new HashMap<>();
@@ -35,6 +48,7 @@ public record TreeProgram(
             globals,
             residence.apply(inputs),
             copyBytes,
+            isOriginal,
             new HashMap<>(),
             new HashMap<>());
     var function = scope.functions().get(name);

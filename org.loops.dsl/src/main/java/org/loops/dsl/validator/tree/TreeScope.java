@@ -1,7 +1,9 @@
 package org.loops.dsl.validator.tree;
 
 import com.google.common.base.Equivalence;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
@@ -29,6 +31,7 @@ record TreeScope(
     Map<Variable, Global> globals,
     Residence residence,
     int copyBytes,
+    boolean isOriginal,
     Map<Object, Variable> ghosts,
     Map<Variable, Term> tables) {
   /** A cell of a register array. */
@@ -50,7 +53,8 @@ record TreeScope(
     Residence there = residence.in(statement);
     return there == residence
         ? this
-        : new TreeScope(side, program, functions, globals, there, copyBytes, ghosts, tables);
+        : new TreeScope(
+            side, program, functions, globals, there, copyBytes, isOriginal, ghosts, tables);
   }
 
   Logic logic() {
@@ -79,6 +83,15 @@ record TreeScope(
 
   Location location(Variable variable) {
     return side.location(variable);
+  }
+
+  /** Its own, or those of its cells. */
+  List<Location> locations(Variable variable) {
+    return variable.isRegisterArray()
+        ? IntStream.range(0, ((Type.Array) variable.type()).length())
+            .mapToObj(cell -> location(variable, cell))
+            .toList()
+        : List.of(location(variable));
   }
 
   Location location(Variable array, int cell) {

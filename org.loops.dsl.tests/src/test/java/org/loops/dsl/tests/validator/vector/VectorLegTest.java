@@ -159,6 +159,7 @@ class VectorLegTest {
             new Stages(
                 source,
                 target,
+                stages.lowered(),
                 stages.expanded(),
                 stages.laidOut(),
                 stages.code(),
