@@ -101,6 +101,13 @@ public record WordRange(BigInteger min, BigInteger max) {
     if (isLess && condition.operands().equals(List.of(then, otherwise))) {
       return then.range(signed).pick(otherwise.range(signed), BigInteger::min);
     }
+    Term narrow = then.op() == Op.ZERO_EXTEND ? then.operand(0) : then;
+    if (condition.op() == Op.LESS
+        && condition.operand(1).isConstant()
+        && narrow.equals(condition.operand(0))) {
+      return new WordRange(ZERO, condition.operand(1).value().subtract(ONE).max(ZERO))
+          .union(otherwise.range(false));
+    }
     return isLess && condition.operands().equals(List.of(otherwise, then))
         ? then.range(signed).pick(otherwise.range(signed), BigInteger::max)
         : either(sign -> then.range(sign).union(otherwise.range(sign)));

@@ -11,8 +11,8 @@ import java.util.OptionalInt;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Unproved;
 import org.loops.dsl.validator.tree.Ports;
 
 /**

@@ -49,13 +49,15 @@ public final class Legs {
 
   /** Each vector loop against its plain loop. */
   public void vectors(String name, ProofBudget budget) {
-    onValues(name, budget, logic -> vectors.get().prove(name, logic, true));
+    onValues(
+        name, Logic.ofLanes(meanings, budget), logic -> vectors.get().prove(name, logic, true));
   }
 
   /** Loops, quantifiers and patterns against the plain Jasmin that stands for them. */
   public void lowering(String name, ProofBudget budget) {
     boolean isOriginal = !vectors.get().changes(name);
-    onValues(name, budget, logic -> lowering.get().prove(name, logic, isOriginal));
+    onValues(
+        name, new Logic(meanings, budget), logic -> lowering.get().prove(name, logic, isOriginal));
   }
 
   /** Inlining, unrolling, spills and dead code. Arrays are values. */
@@ -64,7 +66,7 @@ public final class Legs {
     int bytes = stages.copyBytes();
     onValues(
         name,
-        budget,
+        new Logic(meanings, budget),
         logic -> {
           Lockstep proof = new Lockstep(logic, Lockstep.Kind.MIRRORED);
           proof.prove(
@@ -73,8 +75,7 @@ public final class Legs {
         });
   }
 
-  private void onValues(String name, ProofBudget budget, Consumer<Logic> proof) {
-    Logic logic = new Logic(meanings, budget);
+  private void onValues(String name, Logic logic, Consumer<Logic> proof) {
     proof.accept(logic);
     if (logic.prover().isEvident(Guard.ALWAYS, Term.FALSE)) {
       neverSafe.add(name);

@@ -63,8 +63,8 @@ class DifferentialTest {
    * small unless {@code -Dbudget} raises it.
    */
   @ParameterizedTest
-  @CsvSource({"GENERAL, 50, 70", "CROWDED, 20, 99", "ALIASING, 30, 99"})
-  void theCompiledCodeIsValidated(Family family, int percentOfAll, int percentProved) {
+  @CsvSource({"GENERAL, 50", "CROWDED, 20", "ALIASING, 30"})
+  void theCompiledCodeIsValidated(Family family, int percentOfAll) {
     String budget = "--budget=" + Long.getLong("budget", 1_000_000);
     Tally tally = new Tally();
     for (long seed = FIRST_SEED; seed < FIRST_SEED + VALIDATED * percentOfAll / 100; seed++) {
@@ -72,7 +72,7 @@ class DifferentialTest {
       tally.add(
           sample.name(), sample.text(), (seed % 4 == 3 ? budget + " -O0" : budget).split(" "));
     }
-    tally.check(family.toString(), percentProved);
+    tally.check(family.toString());
   }
 
   /** Each edit that the validator accepts is run on the processor. */

@@ -63,11 +63,6 @@ public final class Tally {
 
   /** Prints the tally. No program may differ from its source, and 99 in 100 must be proved. */
   public void check(String title) {
-    check(title, 99);
-  }
-
-  /** The same, for programs of which only so many in 100 must be proved. */
-  public void check(String title, int percent) {
     StringBuilder text = new StringBuilder();
     text.append(
         "%s: of %d programs, %d compile and %d are validated%n"
@@ -81,6 +76,6 @@ public final class Tally {
     System.out.print(text);
     assertThat(miscompiled).isEmpty();
     assertWithMessage("%s", text).that(compiled).isAtLeast(offered * 3 / 4);
-    assertWithMessage("%s", text).that(failures.size()).isAtMost(compiled * (100 - percent) / 100);
+    assertWithMessage("%s", text).that(failures.size()).isAtMost(compiled / 100);
   }
 }

@@ -7,14 +7,13 @@ import org.loops.dsl.tests.harness.Tally;
 
 /**
  * Tallies the proofs of random vector loops: {@code -Dvalidated=N} of them, from {@code -Dseed}.
- * Not all are proved, so the default is one that is.
  */
 class ValidatedLoopsTest {
   @Test
   void randomLoopsAreValidated() {
     Tally tally = new Tally();
     long first = Long.getLong("seed", 1);
-    for (long seed = first; seed < first + Long.getLong("validated", 1); seed++) {
+    for (long seed = first; seed < first + Long.getLong("validated", 12); seed++) {
       Dice dice = new Dice(new SplittableRandom(seed).nextLong());
       RandomLoop loop = seed % 3 == 2 ? new RandomEarlyStop(dice) : new RandomVectorLoop(dice);
       String text = loop.text().replace("NAME", "f").replace("VECTOR", "#[vector]");

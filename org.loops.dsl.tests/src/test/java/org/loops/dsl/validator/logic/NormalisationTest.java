@@ -40,7 +40,12 @@ class NormalisationTest {
           List.of(
               x.lessThan(y, signed).or(x.equalTo(y)),
               Term.concat(List.of(x, x.shiftRight(Term.constant(2, 8), signed))),
-              x.resize(6, signed).divide(y.resize(6, signed), signed).extract(0, 3),
+              x.resize(16, signed).divide(y.resize(16, signed), signed).extract(0, 3),
+              x.equalTo(0).select(Term.constant(0, 3), x),
+              x.xor(Term.constant(4, 3)).resize(6, false),
+              Term.concat(List.of(x.bit(0), y)).xor(Term.constant(5, 4)),
+              Term.concat(List.of(x, x.isNegative().resize(2, true))),
+              x.resize(8, true).or(y.resize(8, false)).equalTo(0),
               x.and(6),
               Term.concat(List.of(x, y)).shiftRight(Term.constant(2, 8), signed),
               x.multiply(Term.constant(3, 3)).multiply(y),
@@ -66,7 +71,8 @@ class NormalisationTest {
       rare.forEach(term -> TermSupply.operations(term, Term.constant(3, term.bits())));
     }
 
-    rules.forEach(
-        rule -> assertWithMessage("uses of %s", rule).that(proofs.uses(rule)).isGreaterThan(0));
+    assertWithMessage("unused rules")
+        .that(rules.stream().filter(rule -> proofs.uses(rule) == 0).toList())
+        .isEmpty();
   }
 }

@@ -46,6 +46,14 @@ public record Checkpoint(
     BEGINS,
     /** Accumulators have just been set, to what may be neutral only beside an element. */
     ABSORBS,
+    /** Paths meet here, and the facts say all that is worth knowing of the position. */
+    FORGETS,
+    /** This is the head of the plain loop after the blocks. */
+    RUNS_PLAINLY,
+    /** The search is for several elements, and the block's hits were too few. */
+    COUNTS_HITS,
+    /** What is left has a long term, and is better known by a name. */
+    NAMES_LEFT,
     /** The position may be one that the plain loop has passed. */
     GOES_BACK,
     /** What is left is all that the plain loop has, since it runs only if something is left. */
@@ -69,32 +77,34 @@ public record Checkpoint(
    * @param done how many of them the vector code has done
    * @param sure so many exist, at least
    * @param left the loop goes on at least this far, in whole steps
+   * @param spare and then for so many iterations more
    * @param hits of a search. If no iteration is {@code done}, it is about to skip to the first hit
    */
   public record Stretch(
-      Expr from, int done, int sure, Expr left, Set<Trait> traits, Optional<Mask> hits) {
+      Expr from, int done, int sure, Expr left, int spare, Set<Trait> traits, Optional<Mask> hits) {
     /** One that says where the plain loop is, and that it has so many more iterations. */
     public static Stretch at(Expr from, int sure) {
-      return new Stretch(from, 0, sure, Values.ZERO, Set.of(), Optional.empty());
+      return new Stretch(from, 0, sure, Values.ZERO, 0, Set.of(), Optional.empty());
     }
 
     public Stretch withDone(int iterations, Optional<Mask> mask) {
-      return new Stretch(from, iterations, sure, left, traits, mask);
+      return new Stretch(from, iterations, sure, left, spare, traits, mask);
     }
 
-    public Stretch withLeft(Expr span) {
-      return new Stretch(from, done, sure, span, traits, hits);
+    public Stretch withLeft(Expr span, int iterations) {
+      return new Stretch(from, done, sure, span, iterations, traits, hits);
     }
 
     public Stretch with(Trait trait, boolean applies) {
       return applies
-          ? new Stretch(from, done, sure, left, Sets.union(traits, Set.of(trait)), hits)
+          ? new Stretch(from, done, sure, left, spare, Sets.union(traits, Set.of(trait)), hits)
           : this;
     }
 
     private List<Expr> inputs() {
       List<Expr> inputs =
-          new ArrayList<>(List.of(from, Expr.integer(done), Expr.integer(sure), left));
+          new ArrayList<>(
+              List.of(from, Expr.integer(done), Expr.integer(sure), left, Expr.integer(spare)));
       Stream.of(Trait.values()).forEach(each -> inputs.add(new Expr.Truth(traits.contains(each))));
       hits.ifPresent(
           mask ->
@@ -104,7 +114,7 @@ public record Checkpoint(
                       mask.flipped,
                       Expr.integer(mask.width),
                       new Expr.Truth(mask.descends),
-                      mask.skipped)));
+                      mask.measure)));
       return inputs;
     }
 
@@ -117,6 +127,7 @@ public record Checkpoint(
               number.getAsInt(),
               number.getAsInt(),
               inputs.next(),
+              number.getAsInt(),
               Set.of(),
               Optional.empty());
       for (Trait trait : Trait.values()) {
@@ -140,10 +151,10 @@ public record Checkpoint(
    * A word with so many bits for each iteration of a block, which a hit sets.
    *
    * @param flipped those of its bits that a hit clears instead
-   * @param skipped how many iterations come before the first hit, once the view has run
+   * @param measure once the view has run, the number of hits or of the misses before the first
    */
-  public record Mask(Place.Var word, Expr flipped, int width, boolean descends, Expr skipped) {
-    public Mask withSkipped(Expr count) {
+  public record Mask(Place.Var word, Expr flipped, int width, boolean descends, Expr measure) {
+    public Mask withMeasure(Expr count) {
       return new Mask(word, flipped, width, descends, count);
     }
   }

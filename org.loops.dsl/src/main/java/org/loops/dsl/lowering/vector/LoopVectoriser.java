@@ -88,11 +88,7 @@ record LoopVectoriser(
     if (!iteration.tables().isEmpty()) {
       plain = withShuffles(plain, iteration, liveOut, loop.site());
     }
-    if (plan.stages().isEmpty()) {
-      out.add(traversal.resumed(traversal.first(), plain));
-    } else {
-      new LoopCode(plan, plain).write(out);
-    }
+    new LoopCode(plan, plain).write(out);
   }
 
   private List<Statement> withShuffles(

@@ -13,7 +13,7 @@ import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.validator.execution.Unproved;
 
 /**
  * The control-flow graph of the lines that can be reached from an entry, without entering a call.

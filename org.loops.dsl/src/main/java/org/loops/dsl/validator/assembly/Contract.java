@@ -16,8 +16,8 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.CodeHints;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Unproved;
 import org.loops.dsl.validator.tree.Ports;
 
 /**

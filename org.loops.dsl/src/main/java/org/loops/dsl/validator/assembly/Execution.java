@@ -15,8 +15,8 @@ import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.Outcome;
 import org.loops.dsl.term.Term;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Path;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Path;
 
 /** One instruction on one path, as its row describes it. It neither jumps nor calls. Trusted. */
 final class Execution {

@@ -18,15 +18,15 @@ import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.assembly.Contract.Slot;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.Point;
+import org.loops.dsl.validator.execution.Position;
+import org.loops.dsl.validator.execution.Symbols;
+import org.loops.dsl.validator.execution.Unproved;
 import org.loops.dsl.validator.logic.Prover.Effort;
-import org.loops.dsl.validator.product.HeldValue;
-import org.loops.dsl.validator.product.Location;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Path;
-import org.loops.dsl.validator.product.Point;
-import org.loops.dsl.validator.product.Position;
-import org.loops.dsl.validator.product.Symbols;
-import org.loops.dsl.validator.product.Unproved;
 import org.loops.dsl.validator.tree.Ports;
 
 /** The ways into and out of a function: its entry, its calls and its return. Trusted. */

@@ -12,7 +12,7 @@ import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.validator.product.Location;
+import org.loops.dsl.validator.execution.Location;
 
 /**
  * Which registers and flags may still be read, as bits of a word. Untrusted: what it calls dead is

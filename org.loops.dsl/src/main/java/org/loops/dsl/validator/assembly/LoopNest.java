@@ -13,8 +13,8 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.loops.dsl.machine.CodeHints.Edge;
-import org.loops.dsl.validator.product.Position;
-import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.validator.execution.Position;
+import org.loops.dsl.validator.execution.Unproved;
 
 /**
  * Finds the natural loops of a function, pairs them with those of the source, and puts the blocks

@@ -8,12 +8,12 @@ import org.loops.dsl.arch.Target;
 import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.Side;
+import org.loops.dsl.validator.execution.Symbols;
 import org.loops.dsl.validator.logic.Logic;
-import org.loops.dsl.validator.product.Location;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Path;
-import org.loops.dsl.validator.product.Side;
-import org.loops.dsl.validator.product.Symbols;
 
 /** The locations of the processor in one proof. A register is always whole. Trusted. */
 final class Machine {

@@ -14,8 +14,8 @@ import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Datum;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.Term;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Unproved;
 
 /**
  * The read-only data of the text. A global of the source stands for the address of a label, whose

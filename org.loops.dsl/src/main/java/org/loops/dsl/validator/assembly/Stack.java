@@ -14,11 +14,11 @@ import java.util.function.Predicate;
 import org.loops.dsl.machine.CodeHints;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.term.Term;
-import org.loops.dsl.validator.product.HeldValue;
-import org.loops.dsl.validator.product.Location;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Path;
-import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.Unproved;
 
 /**
  * The stack of one function. Its frame holds the source's variables, and is memory like any other.

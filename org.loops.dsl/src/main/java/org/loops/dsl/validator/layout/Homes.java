@@ -18,7 +18,7 @@ import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.LaidOutProgram.Placement;
 import org.loops.dsl.term.Term;
-import org.loops.dsl.validator.product.Symbols;
+import org.loops.dsl.validator.execution.Symbols;
 import org.loops.dsl.validator.tree.Residence;
 
 /**

@@ -18,9 +18,9 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.AlignedAccesses;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Unproved;
 import org.loops.dsl.validator.logic.Logic;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Unproved;
 
 /** What each statement needs of a {@link Sharing}, and does to it. */
 final class SharingRules {

@@ -93,6 +93,12 @@ public final class ByteArrays {
     return table;
   }
 
+  /** Whether all of its bytes are constants. */
+  public boolean isTable(Term array) {
+    return contents.containsKey(
+        is(SLICE, array) && array.operand(1).isConstant() ? array.operand(0) : array);
+  }
+
   Optional<List<Byte>> contents(Term array) {
     return Optional.ofNullable(contents.get(array));
   }

@@ -2,6 +2,7 @@ package org.loops.dsl.validator.logic;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
@@ -20,11 +21,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.solver.Suitability;
 
 /** Chooses the parts of terms that a question looks into. Not trusted: any choice is sound. */
 final class Cones {
+  private static final int FEW_CONDITIONS = 3;
+
   /** Which of two terms have some part. */
   enum Owner {
     FIRST,
@@ -93,6 +97,13 @@ final class Cones {
     return inner;
   }
 
+  /** The parts, with all the words that they are computed from, down to loads and arrays. */
+  static Set<Term> withWords(Set<Term> parts) {
+    return Sets.newHashSet(
+        Traverser.<Term>forGraph(part -> ByteArrays.isArray(part) ? List.of() : part.operands())
+            .breadthFirst(parts));
+  }
+
   private static void addWiring(Term term, Set<Term> inner) {
     boolean isWiring =
         switch (term.op()) {
@@ -133,16 +144,8 @@ final class Cones {
   static Function<Term, Term> groups(Set<Term> terms) {
     MutableGraph<Term> uses = GraphBuilder.undirected().allowsSelfLoops(true).build();
     for (Term term : terms) {
-      List<Term> loads =
-          Streams.stream(
-                  Traverser.<Term>forGraph(
-                          part ->
-                              ByteArrays.is(ByteArrays.LOAD, part) ? List.of() : part.operands())
-                      .breadthFirst(term))
-              .limit(SMALL)
-              .filter(part -> ByteArrays.is(ByteArrays.LOAD, part))
-              .toList();
-      (loads.isEmpty() ? List.of(Term.TRUE) : loads).forEach(load -> uses.putEdge(term, load));
+      Set<Term> loads = loads(term);
+      (loads.isEmpty() ? Set.of(Term.TRUE) : loads).forEach(load -> uses.putEdge(term, load));
     }
     Map<Term, Term> leaders = new HashMap<>();
     for (Term term : terms) {
@@ -151,6 +154,16 @@ final class Cones {
       }
     }
     return leaders::get;
+  }
+
+  static Set<Term> loads(Term term) {
+    Traverser<Term> parts =
+        Traverser.forGraph(
+            part -> ByteArrays.is(ByteArrays.LOAD, part) ? List.of() : part.operands());
+    return Streams.stream(parts.breadthFirst(term))
+        .limit(SMALL)
+        .filter(part -> ByteArrays.is(ByteArrays.LOAD, part))
+        .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
   /** Whether it is cheap to work out their values. */
@@ -164,5 +177,21 @@ final class Cones {
   static boolean differLinearly(Term one, Term other) {
     Set<Term> own = unshared(one, other);
     return own.size() <= FEW && own.stream().allMatch(Suitability::isLinear);
+  }
+
+  /** The latest few conditions that the one joins and the other does not, as one term. */
+  static Term latestOwn(Term one, Term other) {
+    return Sets.difference(conditions(one), conditions(other)).stream()
+        .sorted(Comparator.comparingInt(Term::id).reversed())
+        .limit(FEW_CONDITIONS)
+        .reduce(Term.TRUE, Term::and);
+  }
+
+  private static Set<Term> conditions(Term root) {
+    Set<Term> all = new HashSet<>(List.of(root));
+    nearest(root, Integer.MAX_VALUE, Set.of(), Cones::isConnective)
+        .forEach(part -> all.addAll(part.operands()));
+    all.removeIf(Cones::isConnective);
+    return all;
   }
 }

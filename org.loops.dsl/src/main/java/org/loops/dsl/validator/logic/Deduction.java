@@ -43,6 +43,7 @@ final class Deduction {
   private static final int GROWTH = 32;
 
   private static final int FEW_PARTS = 12;
+  private static final int LANE_PARTS = 200;
 
   /** How often a {@link Focus} may grow. */
   static final int FEW_STEPS = 4;
@@ -100,7 +101,8 @@ final class Deduction {
 
   /** The {@code own} parts of the claim are always looked into. */
   boolean proves(Term claim, Set<Term> own, Effort effort) {
-    if (own.stream().allMatch(Suitability::isLinear) && provesInFocus(claim, FEW_STEPS)) {
+    if (own.stream().allMatch(Suitability::isLinear)
+        && provesInFocus(claim, effort == Effort.FULL ? FULL_STEPS : FEW_STEPS)) {
       return true;
     }
     for (Reach reach : effort == Effort.FULL ? REACHES : List.of(NEAR)) {
@@ -139,8 +141,8 @@ final class Deduction {
     return witness;
   }
 
-  /** Whether the claim holds whatever its other parts are, even without the guard. */
-  boolean isValid(Term claim, Set<Term> own, Effort effort) {
+  /** Whether the claim can fail if its other parts may be anything, and there is no guard. */
+  Answer againstAlone(Term claim, Set<Term> own, Effort effort) {
     Term opposite = claim.not();
     Set<Term> inner = Cones.nearest(opposite, 2, own, term -> term.bits() == 1);
     Answer answer = solver.solve(List.of(opposite), inner, effort.limits);
@@ -149,7 +151,12 @@ final class Deduction {
       inner = Cones.nearest(opposite, FEW_PARTS, own, term -> true);
       answer = solver.solve(List.of(opposite), inner, effort.limits);
     }
-    return answer instanceof Answer.Impossible;
+    if (answer instanceof Answer.Possible && logic.comparesLanes()) {
+      // A lane is small, and its shared parts have much to do with each other.
+      inner = Cones.nearest(opposite, LANE_PARTS, own, term -> term.op() != Op.FUNCTION);
+      answer = solver.solve(List.of(opposite), inner, effort.limits);
+    }
+    return answer;
   }
 
   Opening opening(Set<Term> inner, Effort effort) {
@@ -161,6 +168,17 @@ final class Deduction {
     return provesInFocus(claim, FEW_STEPS)
         || solve(against(claim, Set.of(), NEAR), Set.of(), NEAR, false, Effort.GUESS)
             instanceof Answer.Impossible;
+  }
+
+  /** Values for which a small condition holds, whatever the premises say. */
+  Optional<Sample> example(Term condition) {
+    Set<Term> inner =
+        Cones.nearest(
+            condition, NEAR.parts() * FEW_STEPS, Set.of(), part -> part.op() != Op.FUNCTION);
+    return solver.solve(List.of(condition), inner, Effort.GUESS.limits)
+            instanceof Answer.Possible possible
+        ? Optional.of(Sample.of(possible.values(), 0, logic))
+        : Optional.empty();
   }
 
   /** Values for which the conditions may well hold. */

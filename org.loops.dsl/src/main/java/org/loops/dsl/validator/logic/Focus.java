@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.solver.Suitability;
 
@@ -33,7 +34,11 @@ final class Focus {
     private static boolean isOpen(Term term) {
       return switch (term.op()) {
         case VARIABLE, SHIFT_RIGHT, SIGNED_SHIFT_RIGHT -> false;
-        case SELECT, AND -> term.bits() == 1;
+        case SELECT -> term.bits() == 1;
+        // The places of nearby addresses in their pages have to do with each other.
+        case AND ->
+            term.bits() == 1
+                || (Suitability.isLinear(term) && term.range().max().bitLength() > Byte.SIZE);
         case EXTRACT -> Suitability.isLinear(term) && term.bits() % Byte.SIZE == 0;
         default -> Suitability.isLinear(term);
       };
@@ -43,12 +48,18 @@ final class Focus {
   /** A step adds no more premises than this, the latest first. */
   private static final int MOST_PER_STEP = 10;
 
+  /** So many conditions of the guard are taken if they are on counters, even unrelated ones. */
+  private static final int LATEST = 2;
+
   private final Relevance relevance;
   private final Deduction deduction;
   private final Set<Term> conditions = new LinkedHashSet<>();
   private final Set<Term> inner = new HashSet<>();
   private final Set<Term> atoms = new HashSet<>();
   private final TreeSet<Term> unexplored = new TreeSet<>(Comparator.comparingInt(Term::id));
+
+  /** Whether it has gone all the way back, and now takes premises on later atoms too. */
+  private boolean looksAhead;
 
   Focus(Relevance relevance, Deduction deduction, Term claim) {
     this.relevance = relevance;
@@ -68,10 +79,28 @@ final class Focus {
   /** Whether there was anything to add. */
   boolean grow() {
     int size = conditions.size() + inner.size();
-    while (!unexplored.isEmpty() && conditions.size() + inner.size() == size) {
-      Term atom = unexplored.pollLast();
-      List<Term> about = about(atom).stream().limit(MOST_PER_STEP).toList();
-      about.forEach(this::add);
+    deduction.conjuncts().stream()
+        .limit(LATEST)
+        .filter(
+            each ->
+                relevance.shape(each).atoms().stream().allMatch(atom -> atom.op() == Op.VARIABLE))
+        .forEach(this::add);
+    addClosed();
+    while (conditions.size() + inner.size() == size) {
+      if (unexplored.isEmpty()) {
+        if (looksAhead || atoms.isEmpty()) {
+          break;
+        }
+        looksAhead = true;
+        unexplored.addAll(atoms);
+      }
+      Term atom = unexplored.last();
+      List<Term> about = about(atom);
+      about.stream().limit(2L * MOST_PER_STEP).forEach(this::add);
+      if (about.size() > 2 * MOST_PER_STEP) {
+        break;
+      }
+      unexplored.remove(atom);
       if (Suitability.isLinear(atom) && inner.add(atom)) {
         atom.operands().forEach(this::lookInto);
       }
@@ -97,8 +126,20 @@ final class Focus {
         .filter(
             each ->
                 relevance.shape(each).atoms().stream()
-                    .allMatch(other -> other.id() <= atom.id() || atoms.contains(other)))
+                    .allMatch(
+                        other -> looksAhead || age(other) <= atom.id() || atoms.contains(other)))
         .toList();
+  }
+
+  /** A choice is as old as what it chooses between. */
+  private int age(Term atom) {
+    return atom.op() == Op.SELECT
+        ? atom.operands().stream()
+            .flatMap(each -> relevance.shape(each).atoms().stream())
+            .mapToInt(Term::id)
+            .max()
+            .orElse(0)
+        : atom.id();
   }
 
   private void add(Term condition) {

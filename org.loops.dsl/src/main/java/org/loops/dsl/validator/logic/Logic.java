@@ -12,6 +12,7 @@ import org.loops.dsl.term.Outcome;
 import org.loops.dsl.term.Simplification;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
+import org.loops.dsl.term.WordRange;
 
 /** The terms, guards, arrays and assumptions of one proof. Trusted. */
 public final class Logic {
@@ -24,7 +25,19 @@ public final class Logic {
   private final Assumptions assumptions = new Assumptions();
   private final Prover prover;
 
+  private final boolean comparesLanes;
+
   public Logic(Meanings meanings, ProofBudget budget) {
+    this(meanings, budget, false);
+  }
+
+  /** For vector code against plain code, where only single lanes have parts that look alike. */
+  public static Logic ofLanes(Meanings meanings, ProofBudget budget) {
+    return new Logic(meanings, budget, true);
+  }
+
+  private Logic(Meanings meanings, ProofBudget budget, boolean comparesLanes) {
+    this.comparesLanes = comparesLanes;
     this.meanings = meanings;
     this.budget = budget;
     this.guards = new GuardPool(budget);
@@ -42,6 +55,14 @@ public final class Logic {
 
   public Term variable(String name, int bits) {
     return pool.variable(name, bits);
+  }
+
+  public Term variable(String name, int bits, WordRange range) {
+    return pool.variable(name, bits, range);
+  }
+
+  boolean comparesLanes() {
+    return comparesLanes;
   }
 
   public Meanings meanings() {

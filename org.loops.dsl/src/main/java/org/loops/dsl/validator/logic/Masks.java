@@ -32,6 +32,14 @@ enum Masks implements TermPool.Rule {
   UP_AND_DOWN,
   /** Words whose signs are flipped compare as the words do when they are read the other way. */
   FLIPPED_SIGNS,
+  /** Such a word, extended with zeros, is the signed word plus half of its range. */
+  FLIPPED_EXTENSION,
+  /** A constant is applied to each of the joined parts by itself. */
+  CONSTANT_BY_PARTS,
+  /** A word below copies of its sign is that word, extended. */
+  SIGN_ABOVE,
+  /** A byte that gathers masks is 0 if each of them is. */
+  NONE_SET,
   /** What is never negative is extended and compared without a sign. */
   NO_SIGN;
 
@@ -59,7 +67,7 @@ enum Masks implements TermPool.Rule {
               : Optional.empty();
       case BLEND -> op == Op.CONCAT ? blended(term.operands()) : Optional.empty();
       case SHIFTED_BITS ->
-          op == Op.EXTRACT && isWiring(left)
+          op == Op.EXTRACT && isWiring(left, term.low() + term.bits())
               ? shifted(left, term.low(), term.bits())
               : Optional.empty();
       case SHIFTED_PARTS ->
@@ -79,6 +87,31 @@ enum Masks implements TermPool.Rule {
       case FLIPPED_SIGNS ->
           op == Op.SIGNED_LESS && isFlipped(left) && isFlipped(right)
               ? Optional.of(left.operand(0).lessThan(right.operand(0), false))
+              : Optional.empty();
+      case FLIPPED_EXTENSION ->
+          op == Op.ZERO_EXTEND && left.bits() > 1 && isFlipped(left)
+              ? Optional.of(
+                  left.operand(0)
+                      .resize(term.bits(), true)
+                      .add(left.operand(1).resize(term.bits(), false)))
+              : Optional.empty();
+      case CONSTANT_BY_PARTS ->
+          left.op() == Op.CONCAT
+                  && right.isConstant()
+                  && term.bits() <= Long.SIZE
+                  && (op == Op.XOR || (op == Op.AND && left.operand(0).bits() == 1))
+              ? Optional.of(byParts(op, left.operands(), right))
+              : Optional.empty();
+      case SIGN_ABOVE ->
+          op == Op.CONCAT
+                  && term.operands().size() == 2
+                  && isMask(right)
+                  && right.operand(0).equals(left.isNegative())
+              ? Optional.of(left.resize(term.bits(), true))
+              : Optional.empty();
+      case NONE_SET ->
+          op == Op.EQUAL && right.is(0) && left.op() == Op.OR && left.bits() == Byte.SIZE
+              ? Optional.of(left.operand(0).equalTo(0).and(left.operand(1).equalTo(0)))
               : Optional.empty();
       case NO_SIGN ->
           (op == Op.SIGN_EXTEND || op == Op.SIGNED_LESS) && isNatural(left) && isNatural(right)
@@ -104,6 +137,16 @@ enum Masks implements TermPool.Rule {
             .equals(Term.constant(BigInteger.ONE.shiftLeft(word.bits() - 1), word.bits()));
   }
 
+  private static Term byParts(Op op, List<Term> parts, Term constant) {
+    List<Term> all = new ArrayList<>();
+    int low = 0;
+    for (Term part : parts) {
+      all.add(part.apply(op, constant.extract(low, part.bits())));
+      low += part.bits();
+    }
+    return Term.concat(all);
+  }
+
   private static Optional<Term> blended(List<Term> parts) {
     for (int first = 0; first < parts.size() - 1; first++) {
       Term low = parts.get(first);
@@ -123,10 +166,14 @@ enum Masks implements TermPool.Rule {
   }
 
   /** An extract would go on through a bitwise operation, and so copy a whole hash function. */
-  private static boolean isWiring(Term shift) {
+  private static boolean isWiring(Term shift, int end) {
     return shift.op().isShift()
         && shift.operand(1).isConstant()
-        && (shift.bits() > Long.SIZE || !shift.operand(0).op().isBitwise());
+        && (shift.bits() > Long.SIZE
+            || !shift.operand(0).op().isBitwise()
+            || (shift.op() == Op.SHIFT_RIGHT
+                && 2 * end == shift.bits()
+                && shift.operand(1).is(end)));
   }
 
   private static Optional<Term> shifted(Term shift, int low, int bits) {

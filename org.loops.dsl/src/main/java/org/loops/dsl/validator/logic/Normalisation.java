@@ -28,7 +28,10 @@ public enum Normalisation implements TermPool.Rule {
   TWO_MASKS,
   /** A mask with zeros on top works on the bits below those, as a narrower instruction does. */
   LOW_MASK,
-  /** A word that is cut where it has only zeros, and then extended, is that word. */
+  /**
+   * A word that is cut where it has only zeros or copies of its sign, and then extended, is that
+   * word.
+   */
   NEEDLESS_CUT,
   /** A bitwise operation on conditions that were made words is one on the conditions. */
   CONDITIONS_AS_WORDS,
@@ -50,6 +53,8 @@ public enum Normalisation implements TermPool.Rule {
   LESS_OR_EQUAL,
   /** {@code c ? 1 : 0} is {@code c}, extended, and {@code (c ? 3 : 4) == 3} is {@code c}. */
   CHOICE_OF_CONSTANTS,
+  /** {@code x == 0 ? 0 : x} is {@code x}, also where that is extended. */
+  NEEDLESS_CHOICE,
   /** A minimum or a maximum compares the older of its operands with the younger. */
   EXTREME,
   /** Conditions are joined by {@code &&} and {@code !} alone. */
@@ -78,11 +83,11 @@ public enum Normalisation implements TermPool.Rule {
               : Optional.empty();
       case LOW_MASK -> op == Op.AND && right.isConstant() ? masked(left, right) : Optional.empty();
       case NEEDLESS_CUT ->
-          op == Op.ZERO_EXTEND
+          (op == Op.ZERO_EXTEND || op == Op.SIGN_EXTEND)
                   && left.op() == Op.EXTRACT
                   && left.low() == 0
-                  && fits(left.operand(0), left.bits(), false)
-              ? Optional.of(left.operand(0).resize(term.bits(), false))
+                  && fits(left.operand(0), left.bits(), op.isSigned())
+              ? Optional.of(left.operand(0).resize(term.bits(), op.isSigned()))
               : Optional.empty();
       case CONSTANT_SUMMAND ->
           op == Op.ADD || op == Op.SUBTRACT ? summed(op, left, right) : Optional.empty();
@@ -111,6 +116,14 @@ public enum Normalisation implements TermPool.Rule {
                   .or(() -> greater(right.operand(0), left.operand(0)))
               : Optional.empty();
       case CHOICE_OF_CONSTANTS -> choice(term, left, right);
+      case NEEDLESS_CHOICE ->
+          op == Op.SELECT
+                  && term.operand(1).is(0)
+                  && right.bits() > 1
+                  && left.op() == Op.EQUAL
+                  && left.equals(right.equalTo(0))
+              ? Optional.of(right)
+              : Optional.empty();
       case EXTREME ->
           op == Op.SELECT && isLess(left)
               ? extreme(left, term.operand(1), right)
@@ -222,17 +235,17 @@ public enum Normalisation implements TermPool.Rule {
     if (narrow.op() != Op.ADD && narrow.op() != Op.SUBTRACT && narrow.op() != Op.MULTIPLY) {
       return Optional.empty();
     }
-    WordRange x = narrow.operand(0).range(true);
     WordRange y = narrow.operand(1).range(true);
-    WordRange exact =
-        narrow.op() == Op.MULTIPLY ? x.times(y) : x.plus(narrow.op() == Op.ADD ? y : y.negated());
-    return exact.fits(narrow.bits(), signed)
-        ? Optional.of(
-            narrow
-                .operand(0)
-                .resize(bits, true)
-                .apply(narrow.op(), narrow.operand(1).resize(bits, true)))
-        : Optional.empty();
+    for (boolean isFirstSigned : List.of(true, false)) {
+      WordRange x = narrow.operand(0).range(isFirstSigned);
+      WordRange exact =
+          narrow.op() == Op.MULTIPLY ? x.times(y) : x.plus(narrow.op() == Op.ADD ? y : y.negated());
+      if (exact.fits(narrow.bits(), signed)) {
+        Term first = narrow.operand(0).resize(bits, isFirstSigned);
+        return Optional.of(first.apply(narrow.op(), narrow.operand(1).resize(bits, true)));
+      }
+    }
+    return Optional.empty();
   }
 
   private static Optional<Term> scaled(Term product, Term other) {
@@ -321,7 +334,7 @@ public enum Normalisation implements TermPool.Rule {
       return Optional.empty();
     }
     boolean natural = fits(left, bits, false) && fits(right, bits, false);
-    return natural || (op != Op.LESS && fits(left, bits, true) && fits(right, bits, true))
+    return natural || (fits(left, bits, true) && fits(right, bits, true))
         ? Optional.of(
             left.extract(0, bits)
                 .apply(natural && op != Op.EQUAL ? Op.LESS : op, right.extract(0, bits)))

@@ -10,9 +10,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.term.WordRange;
 import org.loops.dsl.validator.logic.ByteArrays.Write;
 import org.loops.dsl.validator.logic.Prover.Effort;
 
@@ -26,6 +29,9 @@ import org.loops.dsl.validator.logic.Prover.Effort;
 final class Opening {
   /** The most bytes of a table that become a tree of choices. */
   private static final int LONGEST_TABLE = 1024;
+
+  /** The same for any array at an index that was loaded, as vector code has it in registers. */
+  private static final int LOG_LONGEST_LOOKUP = 7;
 
   /** With {@code mask}, each byte is all ones if it is defined, whatever its value. */
   private record Read(Term array, Term offset, int bytes, boolean mask) {
@@ -79,11 +85,37 @@ final class Opening {
       } else {
         List<Term> operands = new ArrayList<>();
         word.operands().forEach(operand -> operands.add(open(operand)));
-        result = logic.prover().spelledOut(word.with(operands));
+        result = inHalves(logic.prover().spelledOut(word.with(operands)));
       }
       opened.put(word, result);
     }
     return result;
+  }
+
+  /** A vector unit multiplies only halves of its widest lanes. */
+  private Term inHalves(Term word) {
+    boolean isWide =
+        logic.comparesLanes()
+            && word.op() == Op.MULTIPLY
+            && word.bits() == Long.SIZE
+            && !word.operand(1).isConstant()
+            && Stream.of(false, true)
+                .noneMatch(
+                    signed ->
+                        word.operands().stream()
+                            .allMatch(each -> each.range(signed).fits(Integer.SIZE, signed)));
+    if (!isWide) {
+      return word;
+    }
+    BinaryOperator<Term> times = (one, other) -> one.wideMultiply(other, false);
+    Term[] low =
+        word.operands().stream().map(each -> each.lane(Integer.SIZE, 0)).toArray(Term[]::new);
+    Term[] high =
+        word.operands().stream().map(each -> each.lane(Integer.SIZE, 1)).toArray(Term[]::new);
+    Term across = times.apply(high[0], low[1]).add(times.apply(low[0], high[1]));
+    return times
+        .apply(low[0], low[1])
+        .add(across.shiftLeft(Term.constant(Integer.SIZE, Byte.SIZE)));
   }
 
   /** Whether it came to this term, and left it as it was. */
@@ -207,11 +239,28 @@ final class Opening {
     }
     Term unknown = unknown(read);
     List<Byte> table = logic.arrays().contents(array).orElse(List.of());
+    WordRange range = offset.range(false);
+    if (table.isEmpty()
+        && !offset.isConstant()
+        && range.size().bitLength() <= LOG_LONGEST_LOOKUP
+        && isData(offset)) {
+      Term first = Term.constant(range.min(), offset.bits());
+      List<Term> bytes =
+          IntStream.rangeClosed(0, range.size().intValue())
+              .mapToObj(at -> unknown(read.from(array, first.add(at))))
+              .toList();
+      return lookUp(bytes, offset.subtract(first));
+    }
     if (table.isEmpty() || (table.size() > LONGEST_TABLE && !offset.isConstant())) {
       return unknown;
     }
     List<Term> entries = Lists.transform(table, entry -> Term.constant(entry, 8));
     return isBelow(offset, table.size()).select(lookUp(entries, offset), unknown);
+  }
+
+  private static boolean isData(Term offset) {
+    return Cones.nearest(offset, Relevance.REACH).stream()
+        .anyMatch(part -> part.op() == Op.FUNCTION);
   }
 
   private Term inBytes(Read read) {

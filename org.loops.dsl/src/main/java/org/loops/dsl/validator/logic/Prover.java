@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.logic;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,6 +13,7 @@ import java.util.TreeMap;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Prover.Effort;
+import org.loops.dsl.validator.logic.solver.Answer;
 import org.loops.dsl.validator.logic.solver.Solver;
 
 /**
@@ -56,6 +58,7 @@ public final class Prover {
   private final Sampling sampling;
   private final Map<Guard, Context> contexts = new LinkedHashMap<>(KEPT, 1, true);
   private final Map<Claim, Boolean> verdicts = new HashMap<>();
+  private final Map<Claim, Boolean> ofCounters = new HashMap<>();
   private final Map<Term, Term> spelledOut = new HashMap<>();
 
   Prover(Logic logic) {
@@ -68,8 +71,9 @@ public final class Prover {
 
   /** A new assumption may turn a no into a yes, and one that is taken back a yes into a no. */
   private void forget(boolean isTakenBack) {
-    if (!verdicts.isEmpty()) {
+    if (!verdicts.isEmpty() || !ofCounters.isEmpty()) {
       verdicts.clear();
+      ofCounters.clear();
     }
     if (isTakenBack) {
       contexts.clear();
@@ -96,12 +100,34 @@ public final class Prover {
     return verdict;
   }
 
+  /** A quick way for a claim that needs only sums and comparisons, of values that are at hand. */
+  public boolean provesOfCounters(Guard guard, Term claim) {
+    if (isEvident(guard, claim)) {
+      return true;
+    }
+    return ofCounters.computeIfAbsent(
+        new Claim(guard, claim, Effort.FULL),
+        key -> context(guard).deduction().provesInFocus(claim, Deduction.FULL_STEPS));
+  }
+
   private boolean deduces(Guard guard, Term claim, Effort effort) {
     Deduction deduction = context(guard).deduction();
-    return (effort == Effort.FULL && deduction.provesInFocus(claim, Deduction.FULL_STEPS))
+    return (effort == Effort.FULL && provesOfCounters(guard, claim))
         || deduction.proves(claim, Set.of(), Effort.GUESS)
         || (effort == Effort.FULL
             && (provesAfterSweep(guard, claim) || deduction.proves(claim, Set.of(), effort)));
+  }
+
+  /** Whether two guards exclude each other, once their equal words are one term. */
+  public boolean refutesBySweep(Guard one, Guard other) {
+    if (!logic.comparesLanes()) {
+      return false;
+    }
+    context(Guard.ALWAYS)
+        .words()
+        .sweepLanes(
+            Cones.latestOwn(one.term(), Term.TRUE), Cones.latestOwn(other.term(), one.term()));
+    return contradict(one.and(other), one.term(), other.term());
   }
 
   /** The two sides may have branched on large conditions that are equal, but not one term. */
@@ -113,17 +139,22 @@ public final class Prover {
     if (conditions.size() < 2) {
       return false;
     }
-    Deduction deduction = context(guard).deduction();
     Term last = conditions.get(0);
     Term rest = conditions.stream().skip(1).limit(SWEPT_CONJUNCTS).reduce(Term.TRUE, Term::and);
-    Opening opening = deduction.opening(Cones.unshared(last, rest), Effort.GUESS);
+    Opening opening = context(guard).deduction().opening(Cones.unshared(last, rest), Effort.GUESS);
     Term one = opening.open(last);
     Term other = opening.open(rest);
+    context(Guard.ALWAYS).words().sweepLocally(one, other);
+    return contradict(guard, one, other);
+  }
+
+  /** Whether a sweep has changed two conditions so that their connectives cannot hold together. */
+  private boolean contradict(Guard guard, Term one, Term other) {
     WordComparison words = context(Guard.ALWAYS).words();
-    words.sweepLocally(one, other);
     Term both = words.updated(one).and(words.updated(other));
     Set<Term> connectives = Cones.nearest(both, Integer.MAX_VALUE, Set.of(), Cones::isConnective);
-    return !both.equals(one.and(other)) && deduction.proves(both.not(), connectives, Effort.GUESS);
+    return !both.equals(one.and(other))
+        && context(guard).deduction().proves(both.not(), connectives, Effort.GUESS);
   }
 
   /** Whether the claim follows from the shape of the guard, or is assumed as it stands. */
@@ -143,9 +174,30 @@ public final class Prover {
                 || left.equals(logic.arrays().erase(right))));
   }
 
+  /** Whether the claim holds for all values of its variables and functions. */
+  public boolean isValid(Term claim) {
+    List<Term> opposite = List.of(claim.not());
+    return solver.solve(opposite, Sets.newHashSet(Term.parts(opposite)), Effort.FULL.limits)
+        instanceof Answer.Impossible;
+  }
+
+  /** The same word, with the vector operations on the way from its loads spelled out. */
+  public Term inLanes(Term word) {
+    Set<Term> inner =
+        Cones.nearest(
+            word, Integer.MAX_VALUE, Set.of(), part -> !ByteArrays.is(ByteArrays.LOAD, part));
+    return context(Guard.ALWAYS).deduction().opening(inner, Effort.GUESS).open(word);
+  }
+
   /** Whether no execution gets where the guard holds. */
   public boolean refutes(Guard guard, Effort effort) {
     return proves(guard, Term.FALSE, effort);
+  }
+
+  /** The same, by the latest conditions and the sums and comparisons near them. */
+  public boolean refutesQuickly(Guard guard) {
+    return isEvident(guard, Term.FALSE)
+        || context(guard).deduction().provesInFocus(Term.FALSE, Deduction.FEW_STEPS);
   }
 
   /**
@@ -155,8 +207,7 @@ public final class Prover {
   public boolean provesSame(Guard guard, Term source, Term target, int bytes, Effort effort) {
     return provesByParts(guard, source, target)
         || provesHere(guard, source, target, bytes, effort)
-        || (effort == Effort.FULL
-            && context(guard).deduction().provesInFocus(Term.FALSE, Deduction.FULL_STEPS));
+        || (effort == Effort.FULL && provesOfCounters(guard, Term.FALSE));
   }
 
   private boolean provesByParts(Guard guard, Term source, Term target) {
@@ -174,7 +225,8 @@ public final class Prover {
 
   private boolean provesPart(Guard guard, Congruence.Pair part) {
     return provesHere(guard, part.source(), part.target(), 0, Effort.GUESS)
-        || refutes(guard, Effort.GUESS);
+        || refutes(guard, Effort.GUESS)
+        || (logic.comparesLanes() && provesOfCounters(guard, Term.FALSE));
   }
 
   /** The same, but it may not notice that the guard is impossible. */

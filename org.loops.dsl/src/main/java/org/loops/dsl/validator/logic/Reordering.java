@@ -1,12 +1,17 @@
 package org.loops.dsl.validator.logic;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.WordRange;
@@ -24,6 +29,9 @@ enum Reordering {
   SIGNED_MINIMUM(Op.SIGNED_LESS, true),
   SIGNED_MAXIMUM(Op.SIGNED_LESS, false);
 
+  /** A chain of no more words, with its constant, is as well compared whole. */
+  private static final int FEW = 3;
+
   private final Op op;
 
   /** Whether it goes down from the greatest word, and not up from the least. */
@@ -38,6 +46,70 @@ enum Reordering {
     return Arrays.stream(values())
         .filter(kind -> !kind.joined(one).isEmpty() || !kind.joined(other).isEmpty())
         .anyMatch(kind -> kind.members(one, budget).equals(kind.members(other, budget)));
+  }
+
+  /** Whether two chains join words that are equal in pairs. */
+  static boolean agree(
+      Term one, Term other, ProofBudget budget, Partners partners, BiPredicate<Term, Term> proof) {
+    for (Reordering kind : values()) {
+      if (!kind.joined(one).isEmpty() && !kind.joined(other).isEmpty()) {
+        Set<Term> mine = kind.members(one, budget);
+        Set<Term> theirs = kind.members(other, budget);
+        if (mine.size() > FEW && kind.pairUp(mine, theirs, partners, proof)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Only to {@code ^} does it matter how often a word is there. */
+  private boolean pairUp(
+      Set<Term> mine, Set<Term> theirs, Partners partners, BiPredicate<Term, Term> proof) {
+    Set<Term> open = new LinkedHashSet<>(Sets.difference(theirs, mine));
+    for (Term word : Sets.difference(mine, theirs)) {
+      Optional<Term> partner =
+          Stream.of(open, this == XOR ? Set.<Term>of() : theirs)
+              .flatMap(candidates -> partners.of(word, candidates).stream())
+              .filter(each -> proof.test(word, each))
+              .findFirst();
+      if (partner.isEmpty()) {
+        return false;
+      }
+      open.remove(partner.get());
+    }
+    return open.stream()
+        .allMatch(
+            word ->
+                this != XOR
+                    && partners.of(word, mine).stream().anyMatch(each -> proof.test(each, word)));
+  }
+
+  /**
+   * If both words are one value once any of many conditions has held, and another until then: for
+   * each, the condition that none has.
+   */
+  static Optional<List<Term>> conditions(Term one, Term other) {
+    for (Term value : other.op() == Op.SELECT ? other.operands().subList(1, 3) : List.<Term>of()) {
+      List<Term> mine = unless(value, one);
+      List<Term> theirs = unless(value, other);
+      if (mine.get(1).equals(theirs.get(1))) {
+        return Optional.of(List.of(mine.get(0), theirs.get(0)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A condition under which the choice is not for that value, and what it is for then. */
+  private static List<Term> unless(Term value, Term choice) {
+    Term condition = Term.TRUE;
+    Term rest = choice;
+    while (rest.op() == Op.SELECT && rest.operands().subList(1, 3).contains(value)) {
+      boolean isFirst = rest.operand(1).equals(value);
+      condition = condition.and(isFirst ? rest.operand(0).not() : rest.operand(0));
+      rest = rest.operand(isFirst ? 2 : 1);
+    }
+    return List.of(condition, rest);
   }
 
   /** The operands that are mere links of a chain that the term ends. */
@@ -80,7 +152,7 @@ enum Reordering {
   private Set<Term> members(Term chain, ProofBudget budget) {
     WordRange all = WordRange.whole(chain.bits(), op.isSigned());
     Term constant = Term.constant(falls ? all.max() : all.min(), chain.bits());
-    Set<Term> members = new HashSet<>();
+    Set<Term> members = new LinkedHashSet<>();
     Set<Term> seen = new HashSet<>();
     Deque<Term> pending = new ArrayDeque<>(List.of(chain));
     while (!pending.isEmpty()) {

@@ -1,10 +1,13 @@
 package org.loops.dsl.validator.logic;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
@@ -17,12 +20,25 @@ import org.loops.dsl.term.Term;
  * takes 128 small questions of one shape. Trusted, but any grouping is sound.
  */
 final class Summands {
+  private static final int FEW = 4;
+
+  private final ProofBudget budget;
+  private final boolean opensChoices;
   private final Map<Term, Term> factors = new LinkedHashMap<>();
   private final TreeMap<Term, Term> pending = new TreeMap<>(Comparator.comparingInt(Term::id));
+
   private final Term zero;
   private Term constant;
+  private boolean hasCancelled;
+  private boolean isShortened;
 
   Summands(Term one, Term other, ProofBudget budget) {
+    this(one, other, budget, true);
+  }
+
+  private Summands(Term one, Term other, ProofBudget budget, boolean opensChoices) {
+    this.budget = budget;
+    this.opensChoices = opensChoices;
     zero = Term.constant(0, one.bits());
     constant = zero;
     add(one, zero.add(1));
@@ -30,7 +46,9 @@ final class Summands {
     while (!pending.isEmpty()) {
       budget.spend(1);
       Map.Entry<Term, Term> last = pending.pollLastEntry();
-      if (!last.getValue().is(0)) {
+      if (last.getValue().is(0)) {
+        hasCancelled = true;
+      } else {
         takeApart(last.getKey(), last.getValue());
       }
     }
@@ -53,9 +71,38 @@ final class Summands {
       for (Term part : term.operand(0).operands()) {
         add(part.resize(term.bits(), term.op().isSigned()), factor);
       }
-    } else {
+    } else if (term.op() == Op.SIGN_EXTEND && term.operand(0).bits() == 1) {
+      add(term.operand(0).resize(term.bits(), false), factor.negate());
+    } else if (term.op() == Op.SHIFT_RIGHT
+        && term.operand(0).op().isBitwise()
+        && term.bits() == Long.SIZE
+        && term.operand(1).is(Integer.SIZE)) {
+      // Two lanes have been worked on as one word.
+      add(term.operand(0).lane(Integer.SIZE, 1).resize(Long.SIZE, false), factor);
+    } else if (term.op() != Op.SELECT || !opensChoices || !addsConditionally(term, factor)) {
       factors.merge(term, factor, Term::add);
     }
+  }
+
+  /** A choice between a sum and that sum with a little more is the sum, plus that or nothing. */
+  private boolean addsConditionally(Term choice, Term factor) {
+    boolean isFirstLater = choice.operand(1).id() > choice.operand(2).id();
+    Term before = choice.operand(isFirstLater ? 2 : 1);
+    Summands step = new Summands(choice.operand(isFirstLater ? 1 : 2), before, budget, false);
+    if (!step.hasCancelled || step.isLong()) {
+      return false;
+    }
+    Term sign =
+        zero.add(step.factors.values().stream().anyMatch(each -> each.isNegative().is(0)) ? 1 : -1);
+    Term amount = step.constant.multiply(sign);
+    for (Map.Entry<Term, Term> each : step.factors.entrySet()) {
+      amount = each.getKey().multiply(each.getValue().multiply(sign)).add(amount);
+    }
+    add(before, factor);
+    add(
+        choice.operand(0).select(isFirstLater ? amount : zero, isFirstLater ? zero : amount),
+        factor.multiply(sign));
+    return true;
   }
 
   private static boolean isExactSum(Term sum, boolean signed) {
@@ -63,7 +110,30 @@ final class Summands {
         && sum.operand(0).range(signed).plus(sum.operand(1).range(signed)).fits(sum.bits(), signed);
   }
 
-  /** Whether there are several groups, and the sample's constants for them are proved. */
+  /** Takes out each two terms with opposite factors that it can prove equal. */
+  void cancelPairs(Partners partners, BiPredicate<Term, Term> proof) {
+    for (Term term : List.copyOf(factors.keySet())) {
+      Term factor = factors.get(term);
+      if (factor != null && factor.isNegative().is(0)) {
+        Set<Term> opposite = Maps.filterValues(factors, factor.negate()::equals).keySet();
+        Optional<Term> partner =
+            partners.of(term, opposite).stream().filter(each -> proof.test(term, each)).findFirst();
+        if (partner.isEmpty()) {
+          return;
+        }
+        isShortened = factors.keySet().removeAll(List.of(term, partner.get()));
+      }
+    }
+  }
+
+  /** Whether it has more terms than a question can take at once. */
+  boolean isLong() {
+    return factors.size() > FEW;
+  }
+
+  /**
+   * Whether the sample's constants for the groups are proved, unless that is the whole question.
+   */
   boolean cancel(Sample sample, BiPredicate<Term, Term> proof) {
     Map<Term, List<Term>> groups = new LinkedHashMap<>();
     Function<Term, Term> leader = Cones.groups(factors.keySet());
@@ -84,7 +154,7 @@ final class Summands {
         }
       }
       Term difference = sample.value(above).subtract(sample.value(below));
-      if (groups.size() == 1 || !proof.test(above, below.add(difference))) {
+      if ((groups.size() == 1 && !isShortened) || !proof.test(above, below.add(difference))) {
         return false;
       }
       total = total.add(difference);

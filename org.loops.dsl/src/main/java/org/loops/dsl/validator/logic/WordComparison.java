@@ -11,11 +11,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Prover.Effort;
+import org.loops.dsl.validator.logic.solver.Answer;
 
 /**
  * Proves terms equal under one guard. It goes up through the parts that the two do not share,
@@ -29,7 +31,6 @@ final class WordComparison {
   private final Guard guard;
   private final Deduction deduction;
   private final Sampling sampling;
-  private final NarrowCounters counters;
 
   /** Leads from each term that was met to an equal one, and in the end to one that stays. */
   private final Map<Term, Term> equal = new HashMap<>();
@@ -44,7 +45,6 @@ final class WordComparison {
     this.guard = guard;
     this.deduction = deduction;
     this.sampling = sampling;
-    this.counters = new NarrowCounters(logic);
   }
 
   /** A way to prove two terms of one width equal. */
@@ -69,7 +69,9 @@ final class WordComparison {
       deduction.witness().filter(witness -> isLinear).ifPresent(samples::learn);
       if (!samples.tellApart(one, other, each)) {
         align(one, other);
-        sweep(updated(one), updated(other), samples, each, this::provesOpened);
+        if (!logic.comparesLanes()) {
+          sweep(updated(one), updated(other), samples, each, this::provesOpened);
+        }
         if (merges(one, other, samples, each, this::provesOpened)) {
           return true;
         }
@@ -81,8 +83,10 @@ final class WordComparison {
   /** Makes one term of each two parts of these that it can prove equal. */
   void sweep(Term one, Term other) {
     align(one, other);
-    Samples samples = sampling.random(deduction, one, other);
-    sweep(updated(one), updated(other), samples, Effort.GUESS, this::provesOpened);
+    if (!logic.comparesLanes()) {
+      Samples samples = sampling.random(deduction, one, other);
+      sweep(updated(one), updated(other), samples, Effort.GUESS, this::provesOpened);
+    }
   }
 
   /** The same for opened terms, and without any premise. */
@@ -93,6 +97,12 @@ final class WordComparison {
         sampling.random(deduction, one, other),
         Effort.GUESS,
         this::isValid);
+  }
+
+  /** The same where one has vector operations, such as a lookup in a table that is in registers. */
+  void sweepLanes(Term one, Term other) {
+    Samples samples = sampling.random(deduction, one, other);
+    sweep(updated(one), updated(other), samples, Effort.FULL, this::provesOpened);
   }
 
   /** Puts the addresses of both at constant distances, where it can prove those. */
@@ -110,7 +120,11 @@ final class WordComparison {
     }
     Opening opening =
         deduction
-            .opening(Cones.unshared(one, other), effort)
+            .opening(
+                logic.comparesLanes()
+                    ? Cones.withWords(Cones.unshared(one, other))
+                    : Cones.unshared(one, other),
+                effort)
             .downTo(effort == Effort.GUESS ? Cones.shared(one, other) : Set.of());
     List<List<Term>> lanes = lanes(opening.open(one), opening.open(other));
     Proof proof = lanes.size() > 1 ? this::provesOpened : this::provesLane;
@@ -127,37 +141,79 @@ final class WordComparison {
   }
 
   private boolean provesLane(Term one, Term other, Samples samples, Effort effort) {
-    boolean isSum =
-        Stream.of(one, other).anyMatch(each -> each.op() == Op.ADD || each.op() == Op.SUBTRACT);
-    return (isSum
-            && new Summands(one, other, logic.budget())
-                .cancel(
-                    samples.first().get(0),
-                    (a, b) -> merges(a, b, samples, effort, this::provesSwept)))
+    BiPredicate<Term, Term> proof = (a, b) -> merges(a, b, samples, effort, this::provesSwept);
+    return provesAsReduction(one, other, samples, proof)
         || provesSwept(one, other, samples, effort);
+  }
+
+  /** Takes apart two long chains of one operation, and proves their words equal one by one. */
+  private boolean provesAsReduction(
+      Term one, Term other, Samples samples, BiPredicate<Term, Term> proof) {
+    Partners partners = new Partners(samples, deduction);
+    if (Stream.of(one, other).anyMatch(each -> each.op() == Op.ADD || each.op() == Op.SUBTRACT)) {
+      Summands summands = new Summands(one, other, logic.budget());
+      if (summands.isLong()) {
+        summands.cancelPairs(partners, proof);
+      }
+      return summands.cancel(samples.first().get(0), proof);
+    }
+    return Reordering.agree(one, other, logic.budget(), partners, proof)
+        || Reordering.conditions(one, other)
+            .filter(
+                both -> Reordering.agree(both.get(0), both.get(1), logic.budget(), partners, proof))
+            .isPresent();
   }
 
   private boolean provesSwept(Term one, Term other, Samples samples, Effort effort) {
     if (isValid(one, other, samples, Effort.GUESS)) {
       return true;
     }
+    List<Term> sides = sides(one, other);
     sweep(
-        one, other, samples, effort, effort == Effort.GUESS ? this::isValid : this::provesDirectly);
+        sides.get(0),
+        sides.get(1),
+        samples,
+        effort,
+        effort == Effort.GUESS ? this::isValid : this::provesDirectly);
+    link(other, sides.contains(other) ? other : rebuiltDownTo(other, sides));
     return merges(one, other, samples, effort, this::provesDirectly);
+  }
+
+  /** Where a condition is to be a constant, the lookalikes are in the two that it joins. */
+  private static List<Term> sides(Term one, Term other) {
+    Term rest = other;
+    while (one.isConstant() && rest.operands().size() == 1) {
+      rest = rest.operand(0);
+    }
+    return one.isConstant() && rest.operands().size() == 2 && Cones.isConnective(rest)
+        ? rest.operands()
+        : List.of(one, other);
+  }
+
+  private Term rebuiltDownTo(Term term, List<Term> parts) {
+    return parts.contains(term) ? latest(term) : rebuilt(term, each -> rebuiltDownTo(each, parts));
   }
 
   /** Whether two words are equal whatever the parts are that they share. */
   private boolean isValid(Term one, Term other, Samples samples, Effort effort) {
+    return withoutPremises(one, other, effort) instanceof Answer.Impossible;
+  }
+
+  private Answer withoutPremises(Term one, Term other, Effort effort) {
     Term claim = one.equalTo(other);
-    return claim.is(1)
-        || Reordering.areSame(one, other, logic.budget())
-        || deduction.isValid(claim, Cones.unshared(one, other), effort);
+    return claim.is(1) || Reordering.areSame(one, other, logic.budget())
+        ? new Answer.Impossible()
+        : deduction.againstAlone(claim, Cones.unshared(one, other), effort);
   }
 
   private boolean provesDirectly(Term one, Term other, Samples samples, Effort effort) {
     Set<Term> own = Cones.unshared(one, other);
     for (Effort each : EnumSet.range(Effort.GUESS, effort)) {
-      if (isValid(one, other, samples, each) || deduction.proves(one.equalTo(other), own, each)) {
+      // Premises do not make a question easier that is too hard without them.
+      Answer alone = withoutPremises(one, other, each);
+      if (alone instanceof Answer.Impossible
+          || ((alone instanceof Answer.Possible || each == Effort.FULL)
+              && deduction.proves(one.equalTo(other), own, each))) {
         return true;
       }
     }
@@ -204,7 +260,8 @@ final class WordComparison {
       logic.budget().spend(1);
       link(part, rebuilt(part, this::latest));
       // Conditions look alike too often to be worth premises.
-      Proof suitable = part.bits() == 1 ? this::isValid : proof;
+      Proof suitable =
+          part.bits() == 1 ? (a, b, any, full) -> isValid(a, b, any, Effort.GUESS) : proof;
       lookalikes.offer(
           part, latest(part), partner -> merges(part, partner, samples, effort, suitable));
     }
@@ -233,7 +290,6 @@ final class WordComparison {
       Term rebuilt = rebuilt(term, this::updated);
       equal.putIfAbsent(term, term);
       link(term, rebuilt);
-      counters.offer(rebuilt, sum -> mergesQuickly(rebuilt, sum));
     }
     return latest(term);
   }

@@ -3,6 +3,9 @@ package org.loops.dsl.validator.product;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.PathPair;
 import org.loops.dsl.validator.logic.Logic;
 
 /** Tries a guess that one location copies another, on one state. Nothing here is trusted. */

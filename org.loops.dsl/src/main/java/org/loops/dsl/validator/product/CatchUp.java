@@ -1,19 +1,33 @@
 package org.loops.dsl.validator.product;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.loops.dsl.ir.analysis.Checkpoint.Trait;
+import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Access;
+import org.loops.dsl.validator.execution.Course;
+import org.loops.dsl.validator.execution.Frontier.Stop;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Hits;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.Obligations;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.PathPair;
+import org.loops.dsl.validator.execution.Point;
+import org.loops.dsl.validator.execution.Side;
+import org.loops.dsl.validator.execution.Unproved;
 import org.loops.dsl.validator.logic.ByteArrays;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Prover.Effort;
-import org.loops.dsl.validator.product.Frontier.Stop;
 
 /**
  * Brings the source to a checkpoint of vector code. After a block of 32 lanes, it proves that 32
@@ -26,6 +40,7 @@ import org.loops.dsl.validator.product.Frontier.Stop;
 final class CatchUp {
   private static final String MISCOUNTS = "may lose count of its iterations";
   private static final String OVERRUNS = "may do iterations that the source does not";
+  private static final String STRAYS = "may be at another iteration than the source";
   private static final String SKIPS = "may skip an element at which the source stops";
 
   /**
@@ -46,6 +61,9 @@ final class CatchUp {
   private final Guard guard;
   private Path source;
 
+  /** The target's locations whose values the source has taken over. */
+  private final Set<Location> shared = new HashSet<>();
+
   private CatchUp(Lockstep lockstep, Point.Checkpoint hint, Stop source, Path target) {
     this.lockstep = lockstep;
     this.logic = lockstep.logic();
@@ -62,24 +80,59 @@ final class CatchUp {
 
   /** The source, which stood at the head of the checkpoint's loop, once it has caught up. */
   static Stop run(Lockstep lockstep, Point.Checkpoint hint, Stop source, Path target) {
-    return new Stop(source.point(), new CatchUp(lockstep, hint, source, target).run());
+    CatchUp catchUp = new CatchUp(lockstep, hint, source, target);
+    catchUp.run();
+    catchUp.forget();
+    if (!lockstep.rehearsal().skips()) {
+      catchUp.lookAhead();
+    }
+    return new Stop(source.point(), catchUp.source);
   }
 
-  private Path run() {
+  /**
+   * The same at the head of a loop of blocks, where the source only moves to the next block's
+   * start.
+   *
+   * @param shared the target's locations whose values the source has taken over
+   */
+  record AtHead(Stop source, Set<Location> shared) {
+    static AtHead of(Lockstep lockstep, Point.Checkpoint hint, Stop source, Path target) {
+      if (hint.done() > 0 || hint.hits().isPresent() || hint.sure() == 0) {
+        throw new Unproved(hint.origin(), MISCOUNTS);
+      }
+      CatchUp catchUp = new CatchUp(lockstep, hint, source, target);
+      catchUp.run();
+      return new AtHead(new Stop(source.point(), catchUp.source), catchUp.shared);
+    }
+  }
+
+  private void forget() {
+    if (hint.done() > 0 || hint.hits().isPresent() || hint.counter().isEmpty()) {
+      return;
+    }
+    Forgetting forgetting = new Forgetting(logic, hint, course, new PathPair(source, target));
+    if (has(Trait.FORGETS) && !isUnknown(hint.from().apply(target.detached()))) {
+      forgetting.ofPaths(shared);
+    } else if (has(Trait.NAMES_LEFT)) {
+      hint.countdown().ifPresent(forgetting::name);
+    } else if (hint.sure() > 0) {
+      forgetting.narrow();
+    }
+  }
+
+  private static boolean isUnknown(Term position) {
+    return (position.op() == Op.EXTRACT ? position.operand(0) : position).op() == Op.VARIABLE;
+  }
+
+  private void run() {
     learnFacts();
     moveToStart();
     assumeLength();
-    learn(
-        state ->
-            course.covers(
-                state.source(),
-                hint.left().apply(state.target().detached()),
-                has(Trait.COUNTS_ALL)),
-        MISCOUNTS);
+    learn(state -> hint.isCovered(course, state), MISCOUNTS);
     int assumed = logic.assumptions().size();
     if (hint.sure() > 0) {
       learn(state -> course.has(state.source(), hint.sure()), OVERRUNS);
-      course.resumeAt(source, course.position(source));
+      takeOverPosition(new PathPair(source, target));
     }
 
     useTraits();
@@ -94,11 +147,10 @@ final class CatchUp {
       takeOverValues();
       if (has(Trait.ABSORBS)) {
         // A value that only the next iteration makes right must not meet an earlier one.
-        course.mark(source);
+        source.set(course.mark(), course.position(source));
       }
       obligations.postpone();
     }
-    return source;
   }
 
   private boolean has(Trait trait) {
@@ -107,27 +159,26 @@ final class CatchUp {
 
   private void assumeLength() {
     if (has(Trait.MEASURES) && new Repetition(lockstep, head, source).neverLeaves()) {
-      int bits = Math.max(Long.SIZE, course.position(source).bits());
-      BigInteger far = course.step(source).value(true).abs().shiftLeft(LOG_MOST_ITERATIONS);
-      Term isShort =
-          course.remaining(source).resize(bits, false).lessThan(Term.constant(far, bits), false);
-      logic
-          .assumptions()
-          .add(guard, far.bitLength() < bits ? course.has(source, 1).not().or(isShort) : Term.TRUE);
+      Term far = course.span(source, 1L << LOG_MOST_ITERATIONS);
+      logic.assumptions().add(guard, course.remaining(source).lessThan(far, true));
     }
   }
 
   private void useTraits() {
     if (has(Trait.BEGINS)) {
-      course.mark(source);
+      source.set(course.mark(), course.position(source));
     }
     if (has(Trait.PAGES) && hint.sure() > 0 && !lockstep.rehearsal().skips()) {
       obligations.allow(new Obligations.Prospect(guard, sureAccesses(), true));
     }
-    if (has(Trait.READS_ON) && !lockstep.rehearsal().skips()) {
+  }
+
+  /** Notes what later iterations read, once the position has the term that the target will use. */
+  private void lookAhead() {
+    if (has(Trait.READS_ON)) {
       iterations.runAhead(source, hint.sure());
     }
-    if (has(Trait.READS_AHEAD) && !lockstep.rehearsal().skips()) {
+    if (has(Trait.READS_AHEAD)) {
       obligations.allow(
           new Obligations.Prospect(guard, iterations.accessesOf(source, hint.sure()), false));
     }
@@ -139,68 +190,89 @@ final class CatchUp {
             index ->
                 learn(
                     state -> hint.facts().apply(state.target().detached()).get(index), MISCOUNTS));
-    hint.simpler()
-        .apply(target.detached())
-        .forEach(
-            (location, term) ->
-                target
-                    .get(location)
-                    .filter(old -> logic.prover().isEvident(guard, old.term().equalTo(term)))
-                    .ifPresent(old -> target.set(location, old.with(term))));
   }
 
   private void learn(Function<PathPair, Term> fact, String complaint) {
     lemmas.learn(new PathPair(source, target), fact, complaint);
   }
 
+  /** The target's word must be the low bits of the position. */
   private void moveToStart() {
-    int bits = course.position(source).bits();
-    Function<Path, Term> start = path -> hint.from().apply(path.detached()).resize(bits, false);
-    Term from = start.apply(target);
-    boolean mayMove =
-        from.equals(course.position(source))
-            || lockstep.rehearsal().skips()
-            || (has(Trait.GOES_BACK) && mayReturnTo(from))
-            || lemmas.holdsByCases(
-                new PathPair(source, target),
-                state -> course.position(state.source()).equalTo(start.apply(state.target())));
-    if (!mayMove) {
-      throw new Unproved(hint.origin(), "may be at another iteration than the source");
+    Term from = hint.from().apply(target.detached());
+    Function<PathPair, Term> isThere =
+        state -> {
+          Term word = hint.from().apply(state.target().detached());
+          return course.position(state.source()).extract(0, word.bits()).equalTo(word);
+        };
+    Term stays = isThere.apply(new PathPair(source, target));
+    if (has(Trait.GOES_BACK)
+        && !stays.is(1)
+        && (lockstep.rehearsal().skips()
+            || new Repetition(lockstep, head, source).changesNothing())) {
+      learn(
+          state ->
+              isThere
+                  .apply(state)
+                  .or(
+                      course.hasPassed(
+                          state.source(),
+                          course.exact(hint.from().apply(state.target().detached())))),
+          STRAYS);
+      Term back = course.exact(from);
+      // Where an iteration is to come, the position is a value of the counter in any case.
+      boolean isValue =
+          hint.sure() > 0
+              && lemmas.holdsByCases(
+                  new PathPair(source, target),
+                  state -> isThere.apply(state).not().or(course.has(state.source(), 1)));
+      course.moveTo(source, isValue ? back : stays.select(course.position(source), back));
     }
-    course.returnTo(source, from);
+    learn(isThere, STRAYS);
   }
 
-  private boolean mayReturnTo(Term position) {
-    Term isPassed =
-        course.hasPassed(source, position).or(course.position(source).equalTo(position));
-    return new Repetition(lockstep, head, source).changesNothing()
-        && logic.prover().proves(guard, isPassed, Effort.FULL);
+  /**
+   * Where an iteration is to come, the position is a value of the counter, so its low bits tell.
+   */
+  private void takeOverPosition(PathPair state) {
+    Term from = hint.from().apply(state.target().detached());
+    if (!course.position(state.source()).extract(0, from.bits()).equals(from)) {
+      course.moveTo(state.source(), course.exact(from));
+    }
   }
 
   /** Those of the next iteration, and perhaps of the one before it. */
   private List<Access> sureAccesses() {
     List<Access> sure = new ArrayList<>(iterations.accessesOf(source, 1));
     if (has(Trait.EARLIER_PAGES)) {
-      Term previous = course.position(source).subtract(course.step(source));
-      learn(state -> course.hasMoved(state.source()), "may read ahead of its first iteration");
+      Term previous = course.after(source, course.position(source), -1);
+      learn(
+          state -> course.position(state.source()).equalTo(course.first(state.source())).not(),
+          "may read ahead of its first iteration");
       sure.addAll(new Repetition(lockstep, head, source).accessesOnTheWay(previous));
     }
     return sure;
   }
 
   private void runBlock(int count, int assumed) {
-    hint.hits().ifPresent(hits -> learn(state -> hits.isClear(state.target()), SKIPS));
-    if (!lockstep.rehearsal().skips()) {
-      requireNoExit(new PathPair(source, target), count);
+    Optional<Term> missing = Optional.empty();
+    if (has(Trait.COUNTS_HITS)) {
+      missing = Optional.of(missingAfter(hint.hits().orElseThrow(), count));
+    } else {
+      hint.hits().ifPresent(hits -> learn(state -> hits.isClear(state.target()), SKIPS));
+      if (!lockstep.rehearsal().skips()) {
+        requireNoExit(new PathPair(source, target), count);
+      }
     }
     Term start = course.position(source);
     Path first = source;
     Path last = first;
-    for (int done = 0; done < count; done++) {
+    // A rehearsal only needs to see what the block changes.
+    for (int done = lockstep.rehearsal().skips() ? count - 1 : 0; done < count; done++) {
       last = iterations.at(start, done, source);
       source = iterations.throughIteration(last);
     }
-    course.advance(source);
+    iterations.at(start, count, source);
+    missing.ifPresent(term -> source.set(course.tally().orElseThrow(), term));
     takeOverValues();
     // What the safety of the outermost two says is all that later questions need.
     logic.assumptions().truncate(assumed);
@@ -211,11 +283,31 @@ final class CatchUp {
     }
   }
 
+  /**
+   * Proves that a search for several elements goes on after a block, and gives how many it still
+   * misses then. Each iteration counts down what its lane says, and those add up to too few.
+   */
+  private Term missingAfter(Hits hits, int count) {
+    boolean skips = lockstep.rehearsal().skips();
+    Location tally = course.tally().orElseThrow();
+    Term missing = source.get(tally).orElseThrow().term();
+    Term found =
+        hits.total(logic, target, skips)
+            .filter(any -> count == hits.lanes())
+            .orElseThrow(() -> new Unproved(hint.origin(), SKIPS));
+    int bits = Math.max(found.bits(), missing.bits());
+    learn(state -> found.resize(bits, false).lessThan(missing.resize(bits, false), false), SKIPS);
+    if (!skips) {
+      requireNone(guard, hits.irregularities(logic, target));
+      requireNone(guard, iterations.miscounts(source, tally, hits.misses(target)));
+    }
+    return missing.subtract(found.resize(missing.bits(), false));
+  }
+
   /** Runs the iterations before the first hit of a block. */
   private void runToFirstHit(Hits hits) {
     int assumed = logic.assumptions().size();
     learn(state -> hits.isClear(state.target()).not(), SKIPS);
-    learn(state -> hits.isRegular(state.target()), SKIPS);
     boolean skips = lockstep.rehearsal().skips();
     Term count =
         hits.count(logic, target, skips).orElseThrow(() -> new Unproved(hint.origin(), SKIPS));
@@ -238,8 +330,9 @@ final class CatchUp {
         .assumptions()
         .add(guard, count.lessThan(Term.constant(hits.lanes(), count.bits()), false));
     source = going.under(guard);
-    course.resumeAt(
-        source, position.add(count.resize(position.bits(), false).multiply(course.step(source))));
+    Term way =
+        count.resize(Course.BITS, false).multiply(Term.constant(course.step(source), Course.BITS));
+    course.moveTo(source, position.add(way));
     logic.assumptions().add(guard, course.has(source, 1));
   }
 
@@ -248,7 +341,10 @@ final class CatchUp {
     Optional<List<PathPair>> cases =
         lemmas.cases(state, hint.from().apply(state.target().detached()));
     if (hint.done() == 0 && cases.isPresent()) {
-      cases.get().forEach(each -> requireNoExit(each, count));
+      for (PathPair each : cases.get()) {
+        takeOverPosition(each);
+        requireNoExit(each, count);
+      }
       return;
     }
     List<Term> misses = hint.hits().map(hits -> hits.misses(state.target())).orElse(List.of());
@@ -256,15 +352,20 @@ final class CatchUp {
     for (int at = 0; at < Math.min(count, misses.size()); at++) {
       exits.set(at, exits.get(at).and(misses.get(at)));
     }
+    requireNone(state.guard(), exits);
+    if (hint.done() == 0) {
+      requireNone(state.guard(), hint.hits().orElseThrow().irregularities(logic, state.target()));
+    }
+  }
+
+  private void requireNone(Guard where, List<Term> faults) {
     // As the lanes of a wide word, each is a question of its own.
     Term all =
         Term.ofLanes(
-            Math.max(2, count),
-            at -> (at < count ? exits.get(at) : Term.FALSE).resize(Long.SIZE, true));
-    if (!logic
-        .prover()
-        .provesSame(state.guard(), all, Term.constant(0, all.bits()), 0, Effort.FULL)) {
-      throw Unproved.of(hint.origin(), SKIPS, logic, state.guard(), all.equalTo(0));
+            Math.max(2, faults.size()),
+            at -> Iterables.get(faults, at, Term.FALSE).resize(Long.SIZE, true));
+    if (!logic.prover().provesSame(where, Term.constant(0, all.bits()), all, 0, Effort.FULL)) {
+      throw Unproved.of(hint.origin(), SKIPS, logic, where, all.equalTo(0));
     }
   }
 
@@ -285,9 +386,12 @@ final class CatchUp {
   private void takeOver(Location location, Location own, Term term) {
     HeldValue old = source.get(location).orElse(null);
     if (old == null
-        || old.term().equals(term)
         || ByteArrays.isArray(old.term()) != ByteArrays.isArray(term)
         || old.term().bits() > term.bits()) {
+      return;
+    }
+    shared.add(own);
+    if (old.term().equals(term)) {
       return;
     }
     Function<Path, HeldValue> ofSource =
@@ -298,10 +402,10 @@ final class CatchUp {
     Function<Path, HeldValue> ofTarget = path -> hint.carried().apply(path.detached()).get(own);
     PathPair both = new PathPair(source, target);
     HeldValue taken = old.with(term.extract(0, old.term().bits()));
+    boolean isAbsorbing = has(Trait.ABSORBS) && hint.sure() > 0 && hint.done() == 0;
     if (!lockstep.rehearsal().skips()
-        && !(has(Trait.ABSORBS)
-            && hint.sure() > 0
-            && hint.done() == 0
+        && !(isAbsorbing
+            && old.term().bits() == term.bits()
             && iterations.isAbsorbed(source, location, taken))
         && !lemmas.agree(both, ofSource, ofTarget)) {
       throw new Unproved(

@@ -12,6 +12,9 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.PathPair;
 
 /**
  * Trusted. How the two sides stand to each other at the head of a loop. A location without a
@@ -55,9 +58,7 @@ record CouplingInvariant(Map<Location, Relation> relations, BitSet refuted) {
     HeldValue value;
     if (relation instanceof Relation.Free) {
       value = unknown.apply(location);
-    } else if (relation instanceof Relation.Narrow narrow) {
-      Term low = unknown.apply(location).term().extract(0, narrow.bits());
-      value = HeldValue.of(low.resize(narrow.width(), false));
+
     } else if (relation instanceof Relation.Counter counter) {
       Term first = entry.get(location).orElseThrow().term();
       Term step = Term.constant(counter.step(), first.bits());

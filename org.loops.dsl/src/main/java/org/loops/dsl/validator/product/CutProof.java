@@ -3,6 +3,10 @@ package org.loops.dsl.validator.product;
 import java.util.List;
 import java.util.Set;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.PathPair;
+import org.loops.dsl.validator.execution.Point;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Prover.Effort;
 
@@ -24,7 +28,9 @@ record CutProof(Lockstep lockstep, PathPair state) {
     if (wanted == null || found == null || own.isUnbounded()) {
       return;
     }
-    boolean isKnown = wanted.term().isConstant() && state.defines(own);
+    boolean isKnown =
+        (wanted.term().isConstant() || lockstep.logic().arrays().isTable(wanted.term()))
+            && state.defines(own);
     boolean isSettled = wanted.term().equals(found.term()) && (isKnown || !forgets);
     if (!isSettled && agree(state.guard().and(wanted.defined()), wanted, found)) {
       Term term =

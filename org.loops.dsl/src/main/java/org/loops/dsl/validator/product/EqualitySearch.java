@@ -10,6 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.PathPair;
+import org.loops.dsl.validator.execution.Point;
 import org.loops.dsl.validator.logic.Prover.Effort;
 
 /**

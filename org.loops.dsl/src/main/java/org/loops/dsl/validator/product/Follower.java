@@ -1,14 +1,24 @@
 package org.loops.dsl.validator.product;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Course;
+import org.loops.dsl.validator.execution.Frontier;
+import org.loops.dsl.validator.execution.Frontier.Stop;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.Point;
+import org.loops.dsl.validator.execution.Position;
+import org.loops.dsl.validator.execution.Symbols;
+import org.loops.dsl.validator.execution.Unproved;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Prover.Effort;
-import org.loops.dsl.validator.product.Frontier.Stop;
 
 /**
  * Runs the source until all of its executions that pass a guard are at a wanted point. On the way
@@ -18,6 +28,7 @@ final class Follower {
   /** How often the source may pass the head of one loop while the target passes none. */
   private static final int MOST_VISITS = 3;
 
+  private final Lockstep lockstep;
   private final Logic logic;
   private final Rehearsal rehearsal;
   private final Frontier sources;
@@ -30,6 +41,7 @@ final class Follower {
   private Guard arrived = Guard.NEVER;
 
   Follower(Lockstep lockstep, Frontier sources, Guard guard, Predicate<Point> isWanted) {
+    this.lockstep = lockstep;
     this.logic = lockstep.logic();
     this.rehearsal = lockstep.rehearsal();
     this.sources = sources;
@@ -46,7 +58,7 @@ final class Follower {
     }
     sources.addAll(elsewhere, each -> each);
     found.ifPresent(any -> sources.remove(guard));
-    if (found.isEmpty() && !refutes(guard, Effort.FULL)) {
+    if (found.isEmpty() && !refutes(guard)) {
       String complaint = "may %s where the source does not".formatted(action);
       throw Unproved.of(origin, complaint, logic, guard.andNot(arrived), Term.FALSE);
     }
@@ -77,6 +89,19 @@ final class Follower {
       return Optional.of(new Stop(point, stop.path().under(guard)));
     } else if (point instanceof Point.Cut) {
       elsewhere.add(point, stop.path());
+    } else if (point instanceof Point.Head head
+        && head.course().isPresent()
+        && !guard.implies(own)
+        && excludes(own)) {
+      elsewhere.add(point, stop.path());
+    } else if (point instanceof Point.Head head && head.course().isPresent()) {
+      Path path = stop.path().under(own.and(guard));
+      Term goesOn = head.course().get().has(path, 1);
+      Stream.of(true, false)
+          .filter(ends -> isSure(head.course().get(), path, ends))
+          .findFirst()
+          .ifPresent(ends -> logic.assumptions().add(path.guard(), ends ? goesOn.not() : goesOn));
+      pass(stop);
     } else if (isImpossible(own, own)) {
       sources.exclude(own);
     } else if (isImpossible(own, own.and(guard))) {
@@ -91,19 +116,38 @@ final class Follower {
     boolean isVector = point instanceof Point.Head head && head.course().isPresent();
     return guard.implies(own)
         || (isVector && rehearsal.skips())
-        || refutes(guard.andNot(own), Effort.FULL);
+        || excludes(Guard.ALWAYS.andNot(own))
+        || refutes(guard.andNot(own));
   }
 
   /** A path that all the wanted executions take is not worth the question. */
   private boolean isImpossible(Guard own, Guard asked) {
-    return !guard.implies(own) && refutes(asked, Effort.GUESS);
+    return !guard.implies(own) && noting(asked, logic.prover().refutesQuickly(asked));
+  }
+
+  /** The plain loop of vector code may look up a table by other means, and then branch on that. */
+  private boolean excludes(Guard other) {
+    return noting(guard.and(other), logic.prover().refutesBySweep(guard, other));
+  }
+
+  private boolean refutes(Guard asked) {
+    return noting(asked, logic.prover().refutes(asked, Effort.FULL));
   }
 
   /** The other side may still have such a path among its choices, so the answer is kept. */
-  private boolean refutes(Guard asked, Effort effort) {
-    boolean isRefuted = logic.prover().refutes(asked, effort);
+  private boolean noting(Guard asked, boolean isRefuted) {
     logic.assumptions().add(asked, Term.truth(!isRefuted));
     return isRefuted;
+  }
+
+  /** Whether a vector loop goes on is simple to prove for each way that has led to its head. */
+  private boolean isSure(Course course, Path path, boolean ends) {
+    Term goesOn = course.has(path, 1);
+    return lockstep
+        .cases(path.guard(), List.of(course.position(path)))
+        .map(cases -> cases.stream().allMatch(each -> isSure(course, path.under(each), ends)))
+        .orElseGet(
+            () -> logic.prover().provesOfCounters(path.guard(), ends ? goesOn.not() : goesOn));
   }
 
   private void pass(Stop stop) {

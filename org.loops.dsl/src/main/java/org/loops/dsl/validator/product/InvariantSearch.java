@@ -12,6 +12,11 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.PathPair;
+import org.loops.dsl.validator.execution.Point;
+import org.loops.dsl.validator.execution.Unproved;
 import org.loops.dsl.validator.logic.ByteArrays;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Prover.Effort;
@@ -29,14 +34,14 @@ final class InvariantSearch {
   private final Point.Head head;
   private final Optional<Location> position;
   private final PathPair entry;
-  private final boolean isVector;
+
   private final Set<Guess> failed = new HashSet<>();
 
   private Map<Location, Relation> relations = Map.of();
   private PathPair back;
 
   InvariantSearch(Lockstep lockstep, Point.Head sourceHead, Point.Head head, PathPair entry) {
-    this.isVector = sourceHead.course().isPresent();
+
     this.position = sourceHead.counter();
     this.lockstep = lockstep;
     this.logic = lockstep.logic();
@@ -66,38 +71,26 @@ final class InvariantSearch {
     }
     List<Location> unmatched = new ArrayList<>();
     for (Location location : wrong) {
-      if (location.isUnbounded()) {
-        relations.put(location, unrelated(location));
+      // A checkpoint says all that there is to say of a loop of blocks.
+      if (location.isUnbounded() || head.checkpoint().isPresent()) {
+        relations.put(location, Relation.Free.of(location, entry, back));
         continue;
       }
       Optional<Relation> counter = counter(location, start);
-      boolean counts = !isVector && counter.isPresent() && position.equals(Optional.of(location));
+      boolean counts = counter.isPresent() && position.equals(Optional.of(location));
       boolean mayFollow =
-          location.side().isSource() ? !counts : !isVector && isUsed(location) && counter.isEmpty();
+          location.side().isSource() ? !counts : isUsed(location) && counter.isEmpty();
       Optional<Relation> copy = mayFollow ? copy(location, leaders(), false) : Optional.empty();
       if (copy.isEmpty() && location.side().isSource() && !counts) {
         unmatched.add(location);
       }
-      relations.put(location, copy.or(() -> counter).orElseGet(() -> unrelated(location)));
+      relations.put(
+          location,
+          copy.or(() -> counter).orElseGet(() -> Relation.Free.of(location, entry, back)));
     }
-    head.checkpoint().ifPresent(this::dropCounters);
-    pairByProof(head.checkpoint().isPresent() ? List.of() : unmatched);
+    pairByProof(unmatched);
     findLatches();
     return new CouplingInvariant(relations, new BitSet());
-  }
-
-  /** Where a checkpoint gives all but the position in terms of that, the count is only noise. */
-  private void dropCounters(Point.Checkpoint hint) {
-    Set<Location> given = hint.simpler().apply(entry.target().detached()).keySet();
-    Set<Location> counters =
-        Set.copyOf(Maps.filterValues(relations, Relation.Counter.class::isInstance).keySet());
-    if (!given.isEmpty()
-        && counters.stream()
-                .filter(each -> !each.side().isSource() && !given.contains(each))
-                .count()
-            <= 1) {
-      counters.forEach(each -> relations.put(each, Relation.Free.of(each, entry, back)));
-    }
   }
 
   private boolean isUsed(Location location) {
@@ -140,7 +133,7 @@ final class InvariantSearch {
       Set<Location> led = led();
       List<Location> lonely =
           leaders().stream()
-              .filter(each -> !led.contains(each) && (!isVector || mayBePaired(each, location)))
+              .filter(each -> !led.contains(each))
               .filter(
                   each ->
                       !(relations.get(each) instanceof Relation.Counter)
@@ -156,12 +149,6 @@ final class InvariantSearch {
 
   private static boolean isTwin(Location one, Location other) {
     return one.key().equals(other.key());
-  }
-
-  /** Beside a vector loop both sides have the same variables, but for a quantifier's tally. */
-  private static boolean mayBePaired(Location own, Location ofSource) {
-    return isTwin(own, ofSource)
-        || List.of("position", "missing", "found").contains(ofSource.toString());
   }
 
   private Optional<Relation> copy(Location location, List<Location> leaders, boolean byProof) {
@@ -180,8 +167,7 @@ final class InvariantSearch {
       for (Relation.Copy copy : candidates(location, leader, width, leaderWidth)) {
         if (!failed.contains(new Guess(location, copy))
             && agree(entry, location, copy, byProof)
-            && ((isVector && byProof && ByteArrays.isArray(last.get().term()))
-                || agree(back, location, copy, byProof))) {
+            && agree(back, location, copy, byProof)) {
           return Optional.of(copy);
         }
       }
@@ -203,9 +189,7 @@ final class InvariantSearch {
     if (width == 1 && leaderWidth == 1) {
       return List.of(new Relation.Copy(leader, 1, 1, false), new Relation.Copy(leader, 1, 1, true));
     }
-    if (width == 1 && leaderWidth > 1 && location.side().isSource() && isVector) {
-      return List.of(new Relation.Copy(leader, 1, 1, false));
-    }
+
     if (width % 8 != 0 || leaderWidth % 8 != 0) {
       return width == leaderWidth
           ? List.of(new Relation.Copy(leader, width, width, false))
@@ -230,9 +214,7 @@ final class InvariantSearch {
   }
 
   private Optional<Relation> counter(Location location, PathPair start) {
-    if (isVector && head.checkpoint().isEmpty()) {
-      return Optional.empty();
-    }
+
     Optional<HeldValue> before = start.get(location);
     Optional<HeldValue> after = back.get(location);
     if (before.isEmpty()
@@ -252,27 +234,6 @@ final class InvariantSearch {
                             && each.relation() instanceof Relation.Counter)
         ? Optional.of(new Relation.Counter(step.getAsLong()))
         : Optional.empty();
-  }
-
-  /** The answer of a quantifier beside vector code is a word of 0 or 1. */
-  private Relation unrelated(Location location) {
-    HeldValue like = back.get(location).or(() -> entry.get(location)).orElseThrow();
-    Relation bit = new Relation.Narrow(1, like.term().bits());
-    boolean isBit =
-        isVector
-            && isUsed(location)
-            && like.term().bits() % 8 == 0
-            && !failed.contains(new Guess(location, bit))
-            && fits(entry, location, 1)
-            && fits(back, location, 1);
-    return isBit ? bit : Relation.Free.of(location, entry, back);
-  }
-
-  private static boolean fits(PathPair state, Location location, int bits) {
-    return state
-        .get(location)
-        .filter(value -> value.term().range(false).fits(bits, false))
-        .isPresent();
   }
 
   private void findLatches() {

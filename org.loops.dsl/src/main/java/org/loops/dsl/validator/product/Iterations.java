@@ -1,13 +1,24 @@
 package org.loops.dsl.validator.product;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Access;
+import org.loops.dsl.validator.execution.Course;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.Obligations;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.Point;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Prover.Effort;
@@ -33,8 +44,7 @@ final class Iterations {
 
   /** Moves a path on to the iteration that comes so many after a position. */
   Path at(Term start, int iterations, Path path) {
-    Term way = course.step(path).multiply(Term.constant(iterations, start.bits()));
-    course.resumeAt(path, start.add(way));
+    course.moveTo(path, course.after(path, start, iterations));
     return path;
   }
 
@@ -43,14 +53,14 @@ final class Iterations {
     return Course.iterate(head, path).orElse(path).under(path.guard());
   }
 
-  /** Notes the accesses of iterations that the source is yet to do. */
+  /** Notes the accesses of iterations that the source is yet to do, and that the last is safe. */
   void runAhead(Path source, int iterations) {
-    int assumed = logic.assumptions().size();
     Optional<Path> next = Optional.of(source.under(source.guard()));
+    int assumed = logic.assumptions().size();
     for (int done = 0; done < iterations && next.isPresent(); done++) {
+      logic.assumptions().truncate(assumed);
       next = Course.iterate(head, at(course.position(source), done, next.get()));
     }
-    logic.assumptions().truncate(assumed);
   }
 
   /** Those that so many iterations would make, if none of them left the loop. */
@@ -104,30 +114,57 @@ final class Iterations {
    * iteration is taken to be safe only in its own condition.
    */
   List<Term> exits(Path source, int iterations) {
-    List<Term> exits = new ArrayList<>();
+    return faults(source, iterations, path -> {}, (done, staying) -> Term.FALSE);
+  }
 
-    Path path = source;
+  /**
+   * The same for a search that counts hits down, where it is also a fault to take another number
+   * off than the lane says. What an iteration does with 2 missing, it does with any more than it
+   * finds.
+   */
+  List<Term> miscounts(Path source, Location tally, List<Term> misses) {
+    Term two = Term.constant(2, source.get(tally).orElseThrow().term().bits());
+    return faults(
+        source,
+        misses.size(),
+        path -> path.set(tally, two),
+        (done, staying) ->
+            staying.get(tally).orElseThrow().term().equalTo(two).xor(misses.get(done)));
+  }
+
+  private List<Term> faults(
+      Path source, int iterations, Consumer<Path> before, BiFunction<Integer, Path, Term> isWrong) {
+    List<Term> faults = new ArrayList<>();
+    Path path = source.under(source.guard());
     Term first = course.position(path);
+    Set<Term> ofPosition = Sets.newHashSet(Term.parts(List.of(first)));
     for (int done = 0; done < iterations; done++) {
       Obligations.Mark start = obligations.mark();
+      before.accept(path);
       Optional<Path> staying = Course.iterate(head, path);
       Guard stays = staying.map(Path::guard).orElse(Guard.NEVER);
-      Term exit = source.guard().andNot(stays).against(stays).term();
+      Term fault =
+          source
+              .guard()
+              .andNot(stays)
+              .against(stays)
+              .term()
+              .or(isWrong.apply(done, staying.orElse(path)));
       for (Term fact : obligations.assumedSince(start, source.guard())) {
-        exit = !exit.is(0) && isOnData(fact, first) ? exit.and(fact) : exit;
+        fault = !fault.is(0) && isOnData(fact, ofPosition) ? fault.and(fact) : fault;
       }
-      exits.add(exit);
+      faults.add(fault);
       obligations.reset(start);
       path = at(first, done + 1, staying.orElse(path).under(source.guard()));
     }
-    return exits;
+    return faults;
   }
 
-  /** Whether it is about something that was loaded since, such as the index into a table. */
-  private static boolean isOnData(Term fact, Term since) {
+  /** Whether it is about something that was loaded, such as the index into a table. */
+  private static boolean isOnData(Term fact, Set<Term> ofPosition) {
     Iterable<Term> parts =
-        Traverser.<Term>forGraph(part -> part.id() > since.id() ? part.operands() : List.of())
+        Traverser.<Term>forGraph(part -> ofPosition.contains(part) ? List.of() : part.operands())
             .breadthFirst(fact);
-    return Iterables.any(parts, part -> part.op() == Op.FUNCTION && part.id() > since.id());
+    return Iterables.any(parts, part -> part.op() == Op.FUNCTION && !ofPosition.contains(part));
   }
 }

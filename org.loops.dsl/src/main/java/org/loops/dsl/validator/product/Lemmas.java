@@ -3,8 +3,13 @@ package org.loops.dsl.validator.product;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Course;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.PathPair;
+import org.loops.dsl.validator.execution.Point;
+import org.loops.dsl.validator.execution.Unproved;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Prover.Effort;
@@ -29,12 +34,7 @@ final class Lemmas {
   /** Proves a condition on the state, and keeps it for later questions. */
   void learn(PathPair state, Function<PathPair, Term> fact, String complaint) {
     Term claim = fact.apply(state);
-    // Before a block, the lemmas of the last join mostly do.
-    boolean isNear = hint.sure() > 0 && claim.op() != Op.EQUAL;
-    if (!claim.is(1)
-        && !lockstep.rehearsal().skips()
-        && !(isNear && logic.prover().proves(state.guard(), claim, Effort.GUESS))
-        && !holdsByCases(state, fact)) {
+    if (!claim.is(1) && !lockstep.rehearsal().skips() && !holdsByCases(state, fact)) {
       throw Unproved.of(hint.origin(), complaint, logic, state.guard(), claim);
     }
     logic.assumptions().add(state.guard(), claim);
@@ -42,31 +42,21 @@ final class Lemmas {
 
   boolean holdsByCases(PathPair state, Function<PathPair, Term> fact) {
     Term claim = fact.apply(state);
-    return claim.is(1)
-        || logic.prover().isEvident(state.guard(), claim)
-        || cases(state, hint.from().apply(state.target().detached()))
-            .map(cases -> cases.stream().allMatch(each -> holdsByCases(each, fact)))
-            .orElseGet(
-                () ->
-                    cases(state, course.position(state.source())).orElse(List.of(state)).stream()
-                        .allMatch(
-                            each ->
-                                holds(
-                                    each.guard(),
-                                    fact.apply(each),
-                                    course.position(each.source()).bits())));
+    if (claim.is(1) || logic.prover().isEvident(state.guard(), claim)) {
+      return true;
+    }
+    Path source = state.source();
+    return cases(state, hint.from().apply(state.target().detached()), course.position(source))
+        .map(cases -> cases.stream().allMatch(each -> holdsByCases(each, fact)))
+        .orElseGet(() -> holds(state.guard(), claim));
   }
 
   /**
    * An equation on counters follows from the premises, where one on data follows from its sides.
    */
-  private boolean holds(Guard where, Term claim, int bits) {
-    boolean isOnCounters = claim.op() == Op.EQUAL && claim.operand(0).bits() == bits;
-    boolean holds =
-        (isOnCounters && logic.prover().refutes(where.andNot(logic.guard(claim)), Effort.GUESS))
-            || logic.prover().proves(where, claim, Effort.FULL);
-    logic.assumptions().add(where, holds ? claim : Term.TRUE);
-    return holds;
+  private boolean holds(Guard where, Term claim) {
+    return logic.prover().provesOfCounters(where, claim)
+        || logic.prover().proves(where, claim, Effort.FULL);
   }
 
   /** Where paths have met, it compares each by itself, since they agreed before they met. */
@@ -83,10 +73,10 @@ final class Lemmas {
         .orElseGet(() -> lockstep.isSame(state.guard(), mine, theirs, Effort.FULL));
   }
 
-  /** If the term chooses between paths that have met, each of those by itself. */
-  Optional<List<PathPair>> cases(PathPair state, Term term) {
+  /** If one of the terms chooses between paths that have met, each of those by itself. */
+  Optional<List<PathPair>> cases(PathPair state, Term... terms) {
     return lockstep
-        .cases(state.guard(), List.of(term))
+        .cases(state.guard(), List.of(terms))
         .map(guards -> guards.stream().map(state::under).toList());
   }
 }

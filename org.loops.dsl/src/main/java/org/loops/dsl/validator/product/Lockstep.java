@@ -9,10 +9,24 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.loops.dsl.ir.analysis.Checkpoint.Trait;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Branches;
+import org.loops.dsl.validator.execution.Choices;
+import org.loops.dsl.validator.execution.Course;
+import org.loops.dsl.validator.execution.Frontier;
+import org.loops.dsl.validator.execution.Frontier.Stop;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Obligations;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.PathPair;
+import org.loops.dsl.validator.execution.Point;
+import org.loops.dsl.validator.execution.Position;
+import org.loops.dsl.validator.execution.Side;
+import org.loops.dsl.validator.execution.Symbols;
+import org.loops.dsl.validator.execution.Unproved;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Prover.Effort;
-import org.loops.dsl.validator.product.Frontier.Stop;
 
 /**
  * Runs a target and a source on the same symbols. The target leads. Wherever it comes to a loop, a
@@ -117,9 +131,8 @@ public final class Lockstep {
         each ->
             each instanceof Point.Head other
                 && !Collections.disjoint(head.names(), other.names())
-                && (head.checkpoint().isEmpty() || other.course().isPresent());
+                && head.checkpoint().isPresent() == other.course().isPresent();
     follow(sources, path.guard(), isSame, head.origin(), "enter this loop")
-        .map(partner -> caughtUp(head.checkpoint(), partner, path))
         .ifPresentOrElse(
             partner -> new LoopProof(this, partner, new Stop(head, path)).run(targets, sources),
             () -> targets.exclude(path.guard()));
@@ -164,11 +177,6 @@ public final class Lockstep {
         .map(first -> List.of(where.and(first), where.andNot(first)))
         .filter(guards -> guards.stream().noneMatch(Guard::isNever))
         .findFirst();
-  }
-
-  /** At the head of a vector loop, the source only moves to where the next block starts. */
-  Stop caughtUp(Optional<Point.Checkpoint> hint, Stop source, Path target) {
-    return hint.map(each -> CatchUp.run(this, each, source, target)).orElse(source);
   }
 
   private void call(Point.Call call, Path path, Frontier targets, Frontier sources) {

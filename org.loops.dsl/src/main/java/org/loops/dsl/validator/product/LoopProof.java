@@ -8,12 +8,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.loops.dsl.ir.analysis.Checkpoint.Trait;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Frontier;
+import org.loops.dsl.validator.execution.Frontier.Stop;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.Obligations;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.PathPair;
+import org.loops.dsl.validator.execution.Point;
+import org.loops.dsl.validator.execution.Unproved;
 import org.loops.dsl.validator.logic.ByteArrays;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Prover.Effort;
-import org.loops.dsl.validator.product.Frontier.Stop;
 
 /**
  * Proves a loop of the target against one of the source, by induction. An invariant must hold on
@@ -33,6 +43,10 @@ final class LoopProof {
   private final Point.Head sourceHead;
   private final Point.Head targetHead;
   private final PathPair entry;
+
+  /** In a loop of blocks, the target's locations whose values the source has at the head. */
+  private final Set<Location> shared;
+
   private final InvariantSearch search;
   private final EqualitySearch equalities;
   private CouplingInvariant invariant = CouplingInvariant.ofFirstIteration();
@@ -42,9 +56,16 @@ final class LoopProof {
     this.logic = lockstep.logic();
     this.sourceHead = (Point.Head) source.point();
     this.targetHead = (Point.Head) target.point();
-    this.entry = new PathPair(source.path(), target.path());
+    Optional<CatchUp.AtHead> start = caughtUp(source, target.path());
+    this.shared = start.map(CatchUp.AtHead::shared).orElse(Set.of());
+    this.entry =
+        new PathPair(start.map(CatchUp.AtHead::source).orElse(source).path(), target.path());
     this.search = new InvariantSearch(lockstep, sourceHead, targetHead, entry);
     this.equalities = new EqualitySearch(lockstep, sourceHead, targetHead, entry);
+  }
+
+  private Optional<CatchUp.AtHead> caughtUp(Stop source, Path target) {
+    return targetHead.checkpoint().map(hint -> CatchUp.AtHead.of(lockstep, hint, source, target));
   }
 
   /** What one iteration from any state that an invariant allows has shown. */
@@ -112,6 +133,12 @@ final class LoopProof {
     int skipped = lockstep.rehearsal().skipped();
     Term count = logic.variable("iterations", COUNT_BITS);
     PathPair head = anyIteration(invariant, count);
+    targetHead
+        .checkpoint()
+        .ifPresent(
+            hint ->
+                new Forgetting(logic, hint, sourceHead.course().orElseThrow(), head)
+                    .atHead(shared));
     List<Term> assumed = conjectures(head, count);
     invariant = without(refuted(entry, NO_ITERATIONS, assumed.size()));
     for (int index = 0; index < assumed.size(); index++) {
@@ -150,7 +177,10 @@ final class LoopProof {
   private Optional<Path> iterate(PathPair head, Frontier targets, Frontier sources) {
     lockstep.source().startIteration();
     targetHead.step().run(head.target(), targets);
-    if (targetHead.checkpoint().isPresent()) {
+    if (targetHead
+        .checkpoint()
+        .filter(hint -> !hint.traits().contains(Trait.RUNS_PLAINLY))
+        .isPresent()) {
       sources.add(sourceHead, head.source());
     } else {
       sourceHead.step().run(head.source(), sources);
@@ -174,8 +204,15 @@ final class LoopProof {
     return new Follower(
             lockstep, copy, target.guard(), point -> point.position().equals(sourceHead.position()))
         .follow(origin(), "repeat this loop")
-        .map(stop -> lockstep.caughtUp(targetHead.checkpoint(), stop, target))
+        .map(stop -> caughtUp(stop, target).map(this::withSameValues).orElse(stop))
         .map(stop -> new PathPair(stop.path(), target));
+  }
+
+  private Stop withSameValues(CatchUp.AtHead back) {
+    if (!back.shared().containsAll(shared)) {
+      throw new Unproved(origin(), "may lose a value in this loop");
+    }
+    return back.source();
   }
 
   /** A source that checkpoints drive may stand still or go back, so its ending proves nothing. */
@@ -185,7 +222,7 @@ final class LoopProof {
             .course()
             .map(
                 each ->
-                    each.remaining(back.source()).lessThan(each.remaining(head.source()), false));
+                    each.remaining(back.source()).lessThan(each.remaining(head.source()), true));
     if (isNearer.isPresent()
         && !lockstep.rehearsal().skips()
         && !logic.prover().proves(back.guard(), isNearer.get(), Effort.FULL)) {
@@ -216,11 +253,7 @@ final class LoopProof {
       Guard defined = free.isTotal() ? Guard.ALWAYS : logic.guard(logic.variable("defined", 1));
       return new HeldValue(logic.variable(name, free.like().bits()), defined, free.bytes());
     }
-    int width =
-        relation instanceof Relation.Copy copy
-            ? copy.width()
-            : ((Relation.Narrow) relation).width();
-    return HeldValue.of(logic.variable(name, width));
+    return HeldValue.of(logic.variable(name, ((Relation.Copy) relation).width()));
   }
 
   /** The locations that do not hold what the invariant says after so many iterations. */
@@ -282,7 +315,10 @@ final class LoopProof {
     // A location that has no relation and looks changed nearly always is.
     boolean isPlain =
         lockstep.counts()
-            ? relation == null && (invariant.relations().isEmpty() || ByteArrays.isArray(term))
+            ? relation == null
+                && (invariant.relations().isEmpty()
+                    || targetHead.checkpoint().isPresent()
+                    || ByteArrays.isArray(term))
             : !equalities.tookProof(location);
     if (isPlain) {
       // Above a copy's bits, anything is right.
@@ -299,11 +335,14 @@ final class LoopProof {
   }
 
   private boolean implies(Guard one, Guard other) {
-    return one.implies(other) || logic.prover().refutes(one.andNot(other), Effort.GUESS);
+    return one.implies(other)
+        || logic.prover().isEvident(one.andNot(other), Term.FALSE)
+        || (targetHead.checkpoint().isEmpty()
+            && logic.prover().refutes(one.andNot(other), Effort.GUESS));
   }
 
   private List<Term> conjectures(PathPair state, Term count) {
-    return invariant.relations().isEmpty()
+    return invariant.relations().isEmpty() || targetHead.checkpoint().isPresent()
         ? List.of()
         : new Conjectures(sourceHead, targetHead, entry, invariant, lockstep.counts())
             .at(state, count);
@@ -316,16 +355,11 @@ final class LoopProof {
     for (int index = 0; index < atHead; index++) {
       if (!refuted.get(index)
           && (conjectures.size() != atHead
-              || !logic.prover().proves(state.guard(), conjectures.get(index), effort(index)))) {
+              || !logic.prover().proves(state.guard(), conjectures.get(index), Effort.GUESS))) {
         refuted.set(index);
       }
     }
     return refuted;
-  }
-
-  /** The first conjecture on a vector loop is that it has an iteration to come, which it must. */
-  private Effort effort(int conjecture) {
-    return conjecture == 0 && sourceHead.course().isPresent() ? Effort.FULL : Effort.GUESS;
   }
 
   private CouplingInvariant without(BitSet refuted) {

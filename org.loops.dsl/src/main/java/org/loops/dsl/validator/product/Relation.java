@@ -1,6 +1,9 @@
 package org.loops.dsl.validator.product;
 
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.PathPair;
 import org.loops.dsl.validator.logic.ByteArrays;
 
 /** What a location that a loop changes holds at the start of each iteration. Trusted. */
@@ -23,9 +26,6 @@ sealed interface Relation {
       return new Free(like.term(), like.bytes(), isTotal);
     }
   }
-
-  /** Anything in so many low bits, and zeros above them. */
-  record Narrow(int bits, int width) implements Relation {}
 
   /** Its first value, plus the step for each iteration so far. */
   record Counter(long step) implements Relation {}

@@ -10,6 +10,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Access;
+import org.loops.dsl.validator.execution.Course;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.Obligations;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.Point;
 import org.loops.dsl.validator.logic.ByteArrays;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
@@ -41,14 +48,23 @@ final class Repetition {
     this.head = head;
     this.course = head.course().orElseThrow();
     this.start = start;
-    this.position = logic.variable("position", course.position(start).bits());
+    this.position = logic.variable("position", Course.BITS);
   }
 
   /** One iteration, with its accesses and with what it has assumed. */
   private record Run(Path after, List<Access> accesses, List<Term> assumed) {}
 
   boolean changesNothing() {
-    return anyIteration().filter(run -> isOblivious(run) && settles(run.after())).isPresent();
+
+    return anyIteration()
+        .map(run -> isOblivious(run) && settles(run.after()))
+        .orElseGet(this::alwaysLeaves);
+  }
+
+  /** Whatever the state is. No iteration has then gone on, and there is none to repeat. */
+  private boolean alwaysLeaves() {
+    start.locations(any -> true).forEach(each -> forget(each, start.get(each).orElseThrow()));
+    return anyIteration().isEmpty();
   }
 
   boolean neverLeaves() {
@@ -75,7 +91,7 @@ final class Repetition {
     while (true) {
       Path from = start.under(start.guard());
       before.forEach(from::set);
-      course.resumeAt(from, position);
+      course.moveTo(from, position);
       Obligations.Mark mark = obligations.mark();
       Optional<Run> run =
           Course.iterate(head, from)
@@ -93,12 +109,16 @@ final class Repetition {
         return run;
       }
       for (Location location : more) {
-        HeldValue like =
-            run.orElseThrow().after().get(location).or(() -> from.get(location)).orElseThrow();
-        Term any = logic.variable(location.toString(), like.term().bits());
-        before.put(location, new HeldValue(any, Guard.ALWAYS, like.bytes()));
+        forget(
+            location,
+            run.orElseThrow().after().get(location).or(() -> from.get(location)).orElseThrow());
       }
     }
+  }
+
+  private void forget(Location location, HeldValue like) {
+    Term any = logic.variable(location.toString(), like.term().bits());
+    before.put(location, new HeldValue(any, Guard.ALWAYS, like.bytes()));
   }
 
   private boolean isOblivious(Run run) {

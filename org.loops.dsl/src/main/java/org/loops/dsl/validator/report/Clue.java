@@ -9,11 +9,11 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Symbols;
+import org.loops.dsl.validator.execution.Unproved;
 import org.loops.dsl.validator.logic.ByteArrays;
 import org.loops.dsl.validator.logic.ProofBudget;
 import org.loops.dsl.validator.logic.Sample;
-import org.loops.dsl.validator.product.Symbols;
-import org.loops.dsl.validator.product.Unproved;
 import org.loops.dsl.validator.tree.Ports;
 
 /**

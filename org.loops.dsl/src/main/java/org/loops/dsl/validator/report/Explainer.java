@@ -21,8 +21,8 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.Validator;
+import org.loops.dsl.validator.execution.Unproved;
 import org.loops.dsl.validator.logic.ProofBudget;
-import org.loops.dsl.validator.product.Unproved;
 
 /**
  * Says why an export function is not validated. It differs only if a run shows that. A message on a

@@ -17,14 +17,14 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.Point;
+import org.loops.dsl.validator.execution.Position;
+import org.loops.dsl.validator.execution.Symbols;
 import org.loops.dsl.validator.logic.Guard;
-import org.loops.dsl.validator.product.HeldValue;
-import org.loops.dsl.validator.product.Location;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Path;
-import org.loops.dsl.validator.product.Point;
-import org.loops.dsl.validator.product.Position;
-import org.loops.dsl.validator.product.Symbols;
 
 /**
  * Values on their way into and out of a function. A register array crosses as its cells, so that a

@@ -1,31 +1,84 @@
 package org.loops.dsl.validator.tree;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Checkpoint;
+import org.loops.dsl.ir.analysis.Checkpoint.Trait;
 import org.loops.dsl.term.Term;
-import org.loops.dsl.validator.product.HeldValue;
-import org.loops.dsl.validator.product.Hits;
-import org.loops.dsl.validator.product.Location;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Path;
-import org.loops.dsl.validator.product.Point;
-import org.loops.dsl.validator.product.Position;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Hits;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.Point;
+import org.loops.dsl.validator.execution.Position;
 
 /**
  * Reads the hints in a target's vector code. What they say is not believed. This is trusted only to
  * make each a function of the state, which it does by evaluating it on a detached path.
  */
-record CheckpointHints(TreeScope scope) {
+final class CheckpointHints {
+  private final TreeScope scope;
+
+  /** By the head of each vector loop that a path has come to, the latest hint on it. */
+  private final Map<Span, Checkpoint> latest = new HashMap<>();
+
+  CheckpointHints(TreeScope scope) {
+    this.scope = scope;
+  }
+
+  /** Whether it is the plain loop of a target, which goes on where its vector code has stopped. */
+  boolean followsBlocks(ForLoop loop) {
+    return latest.containsKey(loop.site().span());
+  }
+
+  /** What holds at the head of such a loop: the source is at its position, with its values. */
+  Optional<Point.Checkpoint> ofPlainLoop(
+      ForLoop loop,
+      Position position,
+      Function<Path, Term> at,
+      Function<Path, Term> isWithin,
+      Point next) {
+    return Optional.ofNullable(latest.get(loop.site().span()))
+        .map(
+            hint ->
+                new Point.Checkpoint(
+                    position,
+                    Origin.of(loop.site()),
+                    hint.loop(),
+                    at,
+                    Optional.empty(),
+                    0,
+                    1,
+                    path -> Term.constant(0, Long.SIZE),
+                    Optional.empty(),
+                    0,
+                    Set.of(Trait.RUNS_PLAINLY),
+                    Optional.empty(),
+                    path -> List.of(isWithin.apply(path)),
+                    path -> Map.of(),
+                    path -> values(hint.carried(), path),
+                    List.of(),
+                    next));
+  }
+
   Optional<Point.Checkpoint> of(Statement statement, Position position, Point next) {
     return read(statement).map(hint -> point(hint, position, next));
   }
@@ -44,20 +97,34 @@ record CheckpointHints(TreeScope scope) {
 
   private Point.Checkpoint point(Checkpoint hint, Position position, Point next) {
     Site site = Site.at(hint.loop());
+    latest.put(hint.loop(), hint);
     return new Point.Checkpoint(
         position,
         Origin.of(site),
         hint.loop(),
-        path -> new Expressions(scope, path, site).value(hint.stretch().from()),
+        path ->
+            new Expressions(scope, path, site)
+                .value(hint.stretch().from())
+                .resize(scope.pointerBits(), false),
+        location(hint.stretch().from()),
         hint.stretch().done(),
         hint.stretch().sure(),
         path -> new Expressions(scope, path, site).value(hint.stretch().left()),
+        location(hint.stretch().left()),
+        hint.stretch().spare(),
         hint.stretch().traits(),
         hint.stretch().hits().map(mask -> hits(hint, mask, site)),
         path -> new Expressions(scope, runView(hint, path), site).values(hint.facts()),
         path -> simpler(hint, new Expressions(scope, path, site)),
-        path -> carried(hint, path),
+        path -> values(hint.carried(), runView(hint, path)),
+        locations(Iterables.concat(hint.carried(), Effects.within(hint.view()).reads())),
         next);
+  }
+
+  private Optional<Location> location(Expr expr) {
+    return expr instanceof Place.Var whole
+        ? Optional.of(scope.location(whole.variable()))
+        : Optional.empty();
   }
 
   private Path runView(Checkpoint hint, Path path) {
@@ -72,13 +139,17 @@ record CheckpointHints(TreeScope scope) {
     return path;
   }
 
-  private Map<Location, HeldValue> carried(Checkpoint hint, Path path) {
-    runView(hint, path);
-    List<Location> locations = new ArrayList<>(List.of(scope.memory()));
-    hint.carried().forEach(variable -> locations.addAll(scope.locations(variable)));
+  private Map<Location, HeldValue> values(List<Variable> variables, Path path) {
     Map<Location, HeldValue> values = new LinkedHashMap<>();
-    locations.forEach(each -> path.get(each).ifPresent(value -> values.put(each, value)));
+    locations(variables)
+        .forEach(each -> path.get(each).ifPresent(value -> values.put(each, value)));
     return values;
+  }
+
+  private List<Location> locations(Iterable<Variable> variables) {
+    List<Location> locations = new ArrayList<>(List.of(scope.memory()));
+    variables.forEach(variable -> locations.addAll(scope.locations(variable)));
+    return locations;
   }
 
   private Hits hits(Checkpoint hint, Checkpoint.Mask mask, Site site) {
@@ -93,8 +164,12 @@ record CheckpointHints(TreeScope scope) {
           path.set(
               scope.location(mask.word().variable()), bits.xor(value.apply(path, mask.flipped())));
           runView(hint, path);
-          return value.apply(path, mask.skipped());
+          return value.apply(path, mask.measure());
         });
+  }
+
+  private static boolean mentions(Expr fact, Variable variable) {
+    return fact.contains(part -> part instanceof Place.Named named && named.variable() == variable);
   }
 
   /** A fact such as {@code left == total - done} gives a variable a term that is easier to use. */
@@ -103,7 +178,11 @@ record CheckpointHints(TreeScope scope) {
     for (Expr fact : hint.facts()) {
       if (fact instanceof Expr.Binary same
           && same.op() == BinaryOp.EQUAL
-          && same.left() instanceof Place.Var left) {
+          && same.left() instanceof Place.Var left
+          && left.type().equals(same.operandType())
+          && same.right().type().equals(left.type())
+          && Effects.within(hint.view()).writes().stream()
+              .noneMatch(each -> mentions(fact, each))) {
         terms.put(scope.location(left.variable()), expressions.value(same.right()));
       }
     }

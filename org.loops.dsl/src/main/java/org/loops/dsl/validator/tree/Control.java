@@ -4,7 +4,6 @@ import com.google.common.base.Equivalence;
 import com.google.common.base.Suppliers;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,13 +20,13 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.CutPoints;
 import org.loops.dsl.ir.visitors.TypedVisitor;
-import org.loops.dsl.validator.product.Frontier;
-import org.loops.dsl.validator.product.HeldValue;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Path;
-import org.loops.dsl.validator.product.Point;
-import org.loops.dsl.validator.product.Position;
-import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.validator.execution.Frontier;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.Point;
+import org.loops.dsl.validator.execution.Position;
+import org.loops.dsl.validator.execution.Unproved;
 
 /**
  * Makes the points of a function as paths come to them. A statement's points lie under its own
@@ -50,8 +49,8 @@ final class Control {
   final ConditionPoints conditions = new ConditionPoints(this);
   final ForLoops loops = new ForLoops(this);
 
-  private final CheckpointHints checkpoints;
-  private final Set<Object> vectorLoops = new HashSet<>();
+  final CheckpointHints checkpoints;
+
   private final LiveLocations live;
   private final Supplier<Set<Variable>> variables;
 
@@ -217,7 +216,7 @@ final class Control {
       Point end = after.get();
       Optional<Point.Checkpoint> hint = checkpoints.of(branch, part(0), end);
       if (hint.isPresent()) {
-        vectorLoops.add(hint.get().loop());
+
         return Optional.of(hint.get());
       }
       return Optional.of(
@@ -307,11 +306,6 @@ final class Control {
     for (int index = 0; index < targets.size(); index++) {
       places.write(targets.get(index), moved.get(index).term(), moved.get(index).defined().term());
     }
-  }
-
-  /** Whether it is the plain loop of a target, which goes on where its vector code has stopped. */
-  boolean followsBlocks(ForLoop loop) {
-    return vectorLoops.contains(loop.site().span());
   }
 
   static Point doubtful(Position position, Point next) {

@@ -12,9 +12,9 @@ import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.term.Term;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Path;
-import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.Unproved;
 
 /**
  * The terms of the expressions of one statement, on one path. An {@code int} is exact: its term is

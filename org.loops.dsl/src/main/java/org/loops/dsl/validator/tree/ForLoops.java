@@ -14,13 +14,13 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
-import org.loops.dsl.validator.product.Course;
-import org.loops.dsl.validator.product.Location;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Path;
-import org.loops.dsl.validator.product.Point;
-import org.loops.dsl.validator.product.Position;
-import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.validator.execution.Course;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.Point;
+import org.loops.dsl.validator.execution.Position;
+import org.loops.dsl.validator.execution.Unproved;
 
 /**
  * The points of a {@code for} of any form, from its {@link IterationSpace}. The position moves from
@@ -54,11 +54,11 @@ final class ForLoops {
       Body body,
       Point after) {
     boolean isVector = control.scope.side().isSource() && statement.has(KnownAnnotation.VECTOR);
-    Run run = new Run(loop, isVector, tally, position, body, after);
+    Run run = new Run(loop, tally, position, body, after);
     if (loop.isUnrolled()) {
       return run.unrolled();
     }
-    return isVector ? entrance(loop, position.child(-1), run.rolled()) : run.rolled();
+    return isVector ? entrance(loop, position.child(-1), run.new Steps().start()) : run.rolled();
   }
 
   /** A place before a vector loop, which tells one run of it from the end of the last. */
@@ -90,17 +90,10 @@ final class ForLoops {
     private final Location first;
     private final Location end;
 
-    private final boolean isVector;
     private final Optional<Location> tally;
 
-    Run(
-        ForLoop loop,
-        boolean isVector,
-        Optional<Location> tally,
-        Position position,
-        Body body,
-        Point after) {
-      this.isVector = isVector;
+    Run(ForLoop loop, Optional<Location> tally, Position position, Body body, Point after) {
+
       this.tally = tally;
       this.loop = loop;
       this.space = loop.space();
@@ -164,7 +157,7 @@ final class ForLoops {
       Point[] head = new Point[1];
       Point latch = new Point.Code(position.child(8), (path, next) -> next.add(head[0], path));
       // The plain loop after vector code ends in an iteration, which sets what the blocks have not.
-      boolean testsLast = !includesEnd && control.followsBlocks(loop);
+      boolean testsLast = !includesEnd && control.checkpoints.followsBlocks(loop);
       Point again =
           testsLast
               ? ConditionPoints.branch(position.child(7).child(0), this::isBeforeEnd, latch, after)
@@ -187,60 +180,65 @@ final class ForLoops {
                 move(path, at.add(step));
                 next.add(again, path);
               });
-      Optional<Steps> steps = isVector ? Optional.of(new Steps()) : Optional.empty();
-      Point last =
-          steps.map(each -> Point.then(position.child(5), each::advance, latch)).orElse(advance);
-      Point iteration = Control.doubtful(position.child(2), iteration(last));
+      Point iteration = Control.doubtful(position.child(2), iteration(advance));
+      Point.Step test =
+          (path, next) -> {
+            next.add(
+                after,
+                path.branch(includesEnd || testsLast ? Term.FALSE : isBeforeEnd(path).not()));
+            next.add(iteration, path);
+          };
+      Location counter = scope.location(current);
+      Optional<Point.Checkpoint> hint =
+          control.checkpoints.ofPlainLoop(
+              loop,
+              position.child(1),
+              path -> word(path, counter).resize(scope.pointerBits(), type.isSigned()),
+              this::isWithin,
+              iteration);
       head[0] =
           new Point.Head(
               position.child(1),
               Origin.of(loop.site()),
               latch.position(),
-              (path, next) -> {
-                Term goesOn =
-                    steps
-                        .map(each -> each.has(path, 1))
-                        .orElseGet(() -> includesEnd || testsLast ? Term.TRUE : isBeforeEnd(path));
-                next.add(after, path.branch(goesOn.not()));
-                next.add(iteration, path);
-              },
+              test,
               Set.of(loop.site().span()),
-              state -> conjectures(state, steps),
-              Optional.of(scope.location(current)),
+              this::conjectures,
+              Optional.of(counter),
               location -> true,
-              steps.map(Course.class::cast),
-              Optional.empty());
+              Optional.empty(),
+              hint);
       return new Point.Code(
           position.child(0),
           (path, next) -> {
             Expressions ends = expressions(path);
             Term hasAny = ends.value(space.isShortOf(space.start(), space.bound()));
-            path.set(first, ends.value(space.start()).resize(type.bits(), true));
-            path.set(low, ends.value(space.low().number()));
-            path.set(end, ends.value(space.to().number()).resize(type.bits(), true));
-            move(path, word(path, first));
+            begin(path);
             Term isEmpty = includesEnd || space.sequence().isPresent() ? hasAny.not() : Term.FALSE;
-            if (steps.isPresent()) {
-              steps.get().begin(path, isEmpty);
-            } else {
-              next.add(
-                  after, path.branch(testsLast ? isEmpty.or(isBeforeEnd(path).not()) : isEmpty));
-            }
-            next.add(hasAny.is(0) && steps.isEmpty() ? after : head[0], path);
+            next.add(after, path.branch(testsLast ? isEmpty.or(isBeforeEnd(path).not()) : isEmpty));
+            next.add(hasAny.is(0) ? after : head[0], path);
           });
     }
 
-    private List<Term> conjectures(Path state, Optional<Steps> steps) {
-      if (steps.isPresent()) {
-        return List.of(steps.get().has(state, 1));
-      }
-      Term at = word(state, scope.location(current));
-      Term hasBegun = isShortOf(at, word(state, first)).not();
-      if (space.counted() && !control.followsBlocks(loop)) {
-        return List.of(hasBegun);
-      }
-      Term isWithin = isShortOf(word(state, end), at).not();
-      return List.of(space.to().included() ? isWithin : isBeforeEnd(state), hasBegun);
+    /** The ends are evaluated once. */
+    private void begin(Path path) {
+      Expressions ends = expressions(path);
+      int bits = Expressions.bits(current.type());
+      path.set(first, ends.value(space.start()).resize(bits, true));
+      path.set(low, ends.value(space.low().number()));
+      path.set(end, ends.value(space.to().number()).resize(bits, true));
+      move(path, word(path, first));
+    }
+
+    private List<Term> conjectures(Path state) {
+      Term hasBegun = isShortOf(word(state, scope.location(current)), word(state, first)).not();
+      return space.counted() ? List.of(hasBegun) : List.of(isWithin(state), hasBegun);
+    }
+
+    private Term isWithin(Path path) {
+      return space.to().included()
+          ? isShortOf(word(path, end), word(path, scope.location(current))).not()
+          : isBeforeEnd(path);
     }
 
     private Point iteration(Point next) {
@@ -253,143 +251,92 @@ final class ForLoops {
      */
     private final class Steps implements Course {
 
-      private final Location marked = scope.ghost("marked", loop);
+      private final Location exact = scope.ghost("exact position", loop);
+      private final Location start = scope.ghost("start", loop);
+      private final Location bound = scope.ghost("bound", loop);
+      private final Location mark = scope.ghost("mark", loop);
+      private final Type.Word type = (Type.Word) current.type();
 
-      /** Whether the last iteration has run, where the position may not show that. */
-      private final Location isDone = scope.ghost("done", loop);
+      Point start() {
+        Point[] head = new Point[1];
+        Point latch = new Point.Code(position.child(8), (path, next) -> next.add(head[0], path));
+        Point last =
+            Point.then(
+                position.child(5), path -> moveTo(path, after(path, position(path), 1)), latch);
+        Point iteration = Control.doubtful(position.child(2), iteration(last));
+        head[0] =
+            new Point.Head(
+                position.child(1),
+                Origin.of(loop.site()),
+                latch.position(),
+                (path, next) -> {
+                  next.add(after, path.branch(has(path, 1).not()));
+                  next.add(iteration, path);
+                },
+                Set.of(loop.site().span()),
+                state -> List.of(),
+                Optional.empty(),
+                location -> true,
+                Optional.of(this),
+                Optional.empty());
+        return Point.then(position.child(0), this::enter, head[0]);
+      }
 
-      private final Location isEmpty = scope.ghost("empty", loop);
-
-      void begin(Path path, Term hasNone) {
-        path.set(isEmpty, hasNone);
-
-        mark(path);
-        path.set(isDone, Term.FALSE);
+      private void enter(Path path) {
+        Expressions ends = expressions(path);
+        Term from = ends.value(space.start()).resize(BITS, true);
+        Term to = ends.value(space.to().number()).resize(BITS, true);
+        path.set(bound, to.add(space.to().included() ? Long.signum(step(path)) : 0));
+        begin(path);
+        List.of(start, mark, exact).forEach(each -> path.set(each, from));
       }
 
       @Override
       public Term position(Path path) {
-        return word(path, scope.location(current));
+        return word(path, exact);
       }
 
+      /** A counter that would wrap is left at the far end. */
       @Override
-      public Term step(Path path) {
-        return Term.constant(Run.this.step(expressions(path)), position(path).bits());
-      }
-
-      @Override
-      public Term remaining(Path path) {
-        return distance(position(path), word(path, end));
-      }
-
-      /** The position tells that, unless the loop runs over all words and is back at the first. */
-      private Term hasRunOut(Path path) {
-        if (!space.to().included() || !stride(path).equals(BigInteger.ONE)) {
-          return word(path, isDone);
+      public void moveTo(Path path, Term at) {
+        Term counter = at.extract(0, type.bits());
+        path.set(exact, at);
+        move(path, counter);
+        if (space.stepsPast() && Math.abs(step(path)) > 1) {
+          Term fits = exact(counter).equalTo(at);
+          path.set(
+              scope.location(space.element().variable()), fits.select(counter, word(path, end)));
         }
-        Term isBack = word(path, isDone).or(hasMoved(path));
-        return remaining(path).equalTo(-1).and(isBack);
-      }
-
-      private Term distance(Term from, Term to) {
-        return space.down() ? from.subtract(to) : to.subtract(from);
-      }
-
-      private BigInteger stride(Path path) {
-        return Run.this.step(expressions(path)).abs();
       }
 
       @Override
-      public Term has(Path path, int iterations) {
-        Term room = remaining(path);
-        BigInteger toLast = stride(path).multiply(BigInteger.valueOf(iterations - 1L));
-        if (toLast.bitLength() > room.bits()) {
-          return Term.FALSE;
-        }
-        Term wanted = Term.constant(toLast, room.bits());
-        Term fits =
-            space.to().included()
-                ? room.lessThan(wanted, false).not()
-                : isBeforeEnd(path).and(iterations == 1 ? Term.TRUE : wanted.lessThan(room, false));
-        return word(path, isEmpty).or(hasRunOut(path)).not().and(fits);
+      public Term exact(Term word) {
+        return word.resize(type.bits(), false).resize(BITS, type.isSigned());
       }
 
       @Override
-      public Term covers(Path path, Term distance, boolean exactly) {
-        int bits = Math.max(distance.bits(), remaining(path).bits());
-        Term room = remaining(path).resize(bits, false);
-        Term way = distance.resize(bits, false);
-        Term stride = Term.constant(stride(path), bits);
-        Term toLast = way.subtract(stride);
-        Term fits =
-            space.to().included()
-                ? room.lessThan(toLast, false).not()
-                : toLast.lessThan(room, false);
-        Term isLast = toLast.equalTo(space.to().included() ? room : room.add(-1));
-        return exactly
-            ? way.lessThan(stride, false).select(has(path, 1).not(), has(path, 1).and(isLast))
-            : way.lessThan(stride, false).or(has(path, 1).and(fits));
+      public Term first(Path path) {
+        return word(path, start);
       }
 
       @Override
-      public Term hasMoved(Path path) {
-        return position(path).equalTo(word(path, first)).not();
+      public Term bound(Path path) {
+        return word(path, bound);
       }
 
       @Override
-      public void mark(Path path) {
-        path.set(marked, position(path));
+      public long step(Path path) {
+        return Run.this.step(expressions(path)).longValueExact();
       }
 
       @Override
-      public Term hasPassed(Path path, Term at) {
-        Term way = distance(word(path, marked), at);
-        if (stride(path).bitLength() > way.bits()) {
-          return Term.FALSE;
-        }
-        Term stride = Term.constant(stride(path), way.bits());
-        Term isVisited = stride.is(1) ? Term.TRUE : way.remainder(stride, false).equalTo(0);
-        return isVisited.and(way.lessThan(distance(word(path, marked), position(path)), false));
+      public Location mark() {
+        return mark;
       }
 
       @Override
       public Point iteration(Point next) {
         return Run.this.iteration(next);
-      }
-
-      @Override
-      public void advance(Path path) {
-        Term at = position(path);
-        Term next = at.add(step(path));
-        if (space.to().included()) {
-          path.set(isDone, at.equalTo(word(path, end)));
-        } else if (!stride(path).equals(BigInteger.ONE)) {
-          path.set(isDone, isShortOf(next, at));
-        }
-        place(path, next);
-      }
-
-      @Override
-      public void resumeAt(Path path, Term at) {
-        path.set(isEmpty, Term.FALSE);
-        path.set(isDone, Term.FALSE);
-        move(path, at);
-      }
-
-      @Override
-      public void returnTo(Path path, Term at) {
-        path.set(isDone, word(path, isDone).and(at.equalTo(position(path))));
-        place(path, at);
-      }
-
-      /** A counter that would wrap is left at the far end. */
-      private void place(Path path, Term at) {
-        move(path, at);
-        if (space.stepsPast() && !space.to().included()) {
-          path.set(
-              scope.location(space.element().variable()),
-              word(path, isDone).select(word(path, end), at));
-        }
       }
 
       @Override

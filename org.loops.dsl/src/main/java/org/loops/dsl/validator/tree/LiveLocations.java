@@ -14,10 +14,10 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.CutPoints;
-import org.loops.dsl.validator.product.Location;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Point;
-import org.loops.dsl.validator.product.Position;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Point;
+import org.loops.dsl.validator.execution.Position;
 
 /** Which locations of one function may still be read, and which were just written. Not trusted. */
 final class LiveLocations {

@@ -14,10 +14,10 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.analysis.AlignedAccesses;
 import org.loops.dsl.term.Outcome;
 import org.loops.dsl.term.Term;
-import org.loops.dsl.validator.product.HeldValue;
-import org.loops.dsl.validator.product.Location;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Path;
+import org.loops.dsl.validator.execution.HeldValue;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Path;
 
 /** Runs an assignment, an intrinsic or a primitive on one path. */
 final class OperationTerms {

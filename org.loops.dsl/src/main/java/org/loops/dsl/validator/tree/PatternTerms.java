@@ -16,9 +16,9 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Path;
 import org.loops.dsl.validator.logic.ByteArrays;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Path;
 
 /**
  * Matches and builds bit patterns on one path, a byte at a time. The stream is always taken in the

@@ -6,13 +6,13 @@ import java.util.function.Function;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.validator.execution.Origin;
+import org.loops.dsl.validator.execution.Path;
+import org.loops.dsl.validator.execution.Point;
+import org.loops.dsl.validator.execution.Position;
+import org.loops.dsl.validator.execution.Side;
+import org.loops.dsl.validator.execution.Symbols;
 import org.loops.dsl.validator.product.Lockstep;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.product.Path;
-import org.loops.dsl.validator.product.Point;
-import org.loops.dsl.validator.product.Position;
-import org.loops.dsl.validator.product.Side;
-import org.loops.dsl.validator.product.Symbols;
 
 /**
  * One function of a tree, as a side of a proof.

@@ -13,10 +13,10 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.Side;
+import org.loops.dsl.validator.execution.Symbols;
 import org.loops.dsl.validator.logic.Logic;
-import org.loops.dsl.validator.product.Location;
-import org.loops.dsl.validator.product.Side;
-import org.loops.dsl.validator.product.Symbols;
 
 /**
  * What stays the same while one side runs. Jasmin has no recursion, so a variable needs only one

@@ -23,6 +23,7 @@ import org.loops.dsl.lowering.vector.graph.Node.Op;
 import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.StreamAccesses;
 import org.loops.dsl.lowering.vector.plan.BlockCode;
+import org.loops.dsl.lowering.vector.plan.BlockCode.Tuning;
 
 /** Selects the code of blocks of one shape: the test of a search, the reductions, the stores. */
 final class Avx2Blocks implements BlockCode {
@@ -34,6 +35,7 @@ final class Avx2Blocks implements BlockCode {
   private final VectorOps ops;
   private final List<Accumulator> accumulators;
   private final Place.Var bytes;
+  private final Place.Var noted;
   private final List<List<Effect>> requested = new ArrayList<>();
   private Map<Vec, Place.Var> hoisted = Map.of();
 
@@ -48,6 +50,7 @@ final class Avx2Blocks implements BlockCode {
         iteration.reductions().stream()
             .map(each -> new Accumulator(each, narrowing, shape, ops, tuning.accumulators()))
             .toList();
+    this.noted = CodeBuffer.register(Checkpoint.NOTE, Type.Word.U32, loop.site().span());
     this.bytes = CodeBuffer.register("hits", Type.Word.U32, loop.site().span());
   }
 
@@ -113,9 +116,12 @@ final class Avx2Blocks implements BlockCode {
 
   @Override
   public Optional<Checkpoint.Mask> hitMask() {
-    // A search that counts its hits overwrites their mask.
-    boolean hasMask = iteration.search().filter(each -> each.missing().isEmpty()).isPresent();
-    return hasMask ? Optional.of(mask().hint()) : Optional.empty();
+    return iteration.search().map(search -> mask().hint());
+  }
+
+  @Override
+  public Place.Var countHits(CodeBuffer out) {
+    return mask().recount(out);
   }
 
   private void write(List<Effect> effects, CodeBuffer out) {
@@ -167,7 +173,7 @@ final class Avx2Blocks implements BlockCode {
   }
 
   private HitMask mask() {
-    return new HitMask(iteration.search().orElseThrow(), shape, bytes, hits().isNegation());
+    return new HitMask(iteration.search().orElseThrow(), shape, bytes, noted, hits().isNegation());
   }
 
   private Node hits() {

@@ -19,9 +19,11 @@ import org.loops.dsl.lowering.vector.legality.Search;
  * Which iterations of a block are hits of a search, as one bit for each byte of a vector. With 8
  * iterations in 16 bytes, hits in the second and the fourth give {@code 0b11001100}.
  *
+ * @param noted keeps the mask for the validator, where counting overwrites it
  * @param inverted whether the bits of the hits are the clear ones
  */
-record HitMask(Search search, BlockShape shape, Place.Var bytes, boolean inverted) {
+record HitMask(
+    Search search, BlockShape shape, Place.Var bytes, Place.Var noted, boolean inverted) {
   /** Leaves if the iterations with a bit in {@code bytes} decide, and counts them otherwise. */
   void decide(Statement.Label decided, CodeBuffer out) {
     if (search.declassifies()) {
@@ -29,19 +31,34 @@ record HitMask(Search search, BlockShape shape, Place.Var bytes, boolean inverte
       Operator declassify = new Operator.Primitive(Operator.Kind.DECLASSIFY, Long.SIZE);
       out.add(new Statement.Operation(List.of(), declassify, List.of(bytes), out.site()));
     }
-    long none = inverted ? Node.mask(shape.bits() / 8) : 0;
+
     if (search.missing().isEmpty()) {
-      Expr isAny = Values.apply(BinaryOp.NOT_EQUAL, bytes, Expr.word(none, U32));
+      Expr isAny = Values.apply(BinaryOp.NOT_EQUAL, bytes, Expr.word(none(), U32));
       out.when(isAny, then -> then.exit(decided));
       return;
     }
-    if (inverted) {
-      out.update(bytes, BinaryOp.XOR, none);
-    }
     Place.Var missing = search.missing().get();
-    Place.Var hits = inIterations(countOnes(bytes, out), out);
+    out.add(Checkpoint.note(noted, bytes));
+    Place.Var hits = count(out);
     out.when(Values.apply(BinaryOp.GREATER_OR_EQUAL, hits, missing), then -> then.exit(decided));
     out.update(missing, BinaryOp.SUBTRACT, hits);
+  }
+
+  /** The mask of a block without a hit. */
+  private long none() {
+    return inverted ? Node.mask(shape.bits() / 8) : 0;
+  }
+
+  private Place.Var count(CodeBuffer out) {
+    if (inverted) {
+      out.update(bytes, BinaryOp.XOR, none());
+    }
+    return inIterations(countOnes(bytes, out), out);
+  }
+
+  Place.Var recount(CodeBuffer out) {
+    out.assign(bytes, noted);
+    return count(out);
   }
 
   /** How many iterations of a block come before the first one with a bit in {@code bytes}. */
@@ -65,9 +82,9 @@ record HitMask(Search search, BlockShape shape, Place.Var bytes, boolean inverte
   }
 
   Checkpoint.Mask hint() {
-    Expr flip = Expr.word(inverted ? Node.mask(shape.bits() / 8) : 0, U32);
+    Place.Var word = search.missing().isPresent() ? noted : bytes;
     return new Checkpoint.Mask(
-        bytes, flip, shape.maskLane() / 8, shape.descending(), Expr.word(0, U64));
+        word, Expr.word(none(), U32), shape.maskLane() / 8, shape.descending(), Expr.word(0, U64));
   }
 
   private Place.Var inIterations(Place.Var count, CodeBuffer out) {

@@ -29,9 +29,9 @@ import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.validator.Stages;
 import org.loops.dsl.validator.assembly.AssemblyLeg;
 import org.loops.dsl.validator.assembly.CompiledCode;
+import org.loops.dsl.validator.execution.Unproved;
 import org.loops.dsl.validator.logic.Meanings;
 import org.loops.dsl.validator.logic.ProofBudget;
-import org.loops.dsl.validator.product.Unproved;
 import org.loops.dsl.x86.isa.X86Condition;
 import org.loops.dsl.x86.isa.X86Register;
 

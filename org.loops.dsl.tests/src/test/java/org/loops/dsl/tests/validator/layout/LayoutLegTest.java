@@ -18,11 +18,11 @@ import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.LaidOutProgram.Placement;
 import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.validator.Stages;
+import org.loops.dsl.validator.execution.Unproved;
 import org.loops.dsl.validator.layout.LayoutLeg;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Meanings;
 import org.loops.dsl.validator.logic.ProofBudget;
-import org.loops.dsl.validator.product.Unproved;
 
 /** A frame in which a read can tell that arrays are not values is refused. */
 class LayoutLegTest {

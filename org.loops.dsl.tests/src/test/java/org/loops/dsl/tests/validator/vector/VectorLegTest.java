@@ -29,8 +29,8 @@ import org.loops.dsl.ir.analysis.Checkpoint.Trait;
 import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.validator.Legs;
 import org.loops.dsl.validator.Stages;
+import org.loops.dsl.validator.execution.Unproved;
 import org.loops.dsl.validator.logic.ProofBudget;
-import org.loops.dsl.validator.product.Unproved;
 
 /** Right vector code is proved, and wrong code or a wrong hint is refused. */
 class VectorLegTest {
@@ -91,7 +91,9 @@ class VectorLegTest {
             "sum",
             "more iterations remain",
             "may do iterations",
-            at -> new Stretch(at.from(), at.done(), 64, at.left(), at.traits(), at.hits())),
+            at ->
+                new Stretch(
+                    at.from(), at.done(), 64, at.left(), at.spare(), at.traits(), at.hits())),
         lie(
             "sum",
             "a sum may repeat",
@@ -102,6 +104,7 @@ class VectorLegTest {
                         at.done(),
                         at.sure(),
                         at.left(),
+                        at.spare(),
                         at.traits(),
                         at.hits())
                     .with(Trait.GOES_BACK, true)),
@@ -109,7 +112,7 @@ class VectorLegTest {
             "shift",
             "much is left",
             "lose count",
-            at -> at.withLeft(Expr.word(1000, Type.Word.U64))));
+            at -> at.withLeft(Expr.word(1000, Type.Word.U64), at.spare())));
   }
 
   private DynamicTest lie(

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
@@ -25,8 +26,8 @@ import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.legality.Dependences.Hazard;
 import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.ReadBoundary;
-import org.loops.dsl.lowering.vector.legality.ReadBoundary.OfPage;
 import org.loops.dsl.lowering.vector.legality.Search;
+import org.loops.dsl.lowering.vector.plan.BlockCode;
 import org.loops.dsl.lowering.vector.plan.VectorPlan;
 
 /**
@@ -69,6 +70,11 @@ record Checkpoints(
     add(at(0).with(Trait.ENTERS, true), List.of(), 0, out);
   }
 
+  /** Once what is left has been capped at the boundaries. */
+  void capped(CodeBuffer out) {
+    add(at(1).withLeft(progress.left(), 0).with(Trait.NAMES_LEFT, true), List.of(), 0, out);
+  }
+
   /** Before the first block of a loop that counts what is left. */
   void begin(CodeBuffer out) {
     out.add(Checkpoint.note(start, progress.position()));
@@ -79,15 +85,20 @@ record Checkpoints(
         (first, cursor) -> out.add(Checkpoint.note(first, cursor.place())));
     List<Expr> facts = counts();
     List<Statement> view =
-        out.block(code -> pages().forEach(page -> facts.add(hasRoom(page, page.address(code)))));
+        out.block(
+            code ->
+                plan.limits()
+                    .boundaries()
+                    .forEach(
+                        each -> facts.add(hasRoom(each.window(code), each.stream().stride()))));
     boolean measures =
         plan.limits().boundaries().isEmpty()
             && !plan.hazards().stream().allMatch(Hazard::keepsDistance);
     Stretch first =
-        at(pages().isEmpty() ? 0 : 1)
+        at(1)
             .with(Trait.BEGINS, true)
-            .with(Trait.MEASURES, measures || spare() > 0 || LoopCode.guardsPlainLoop(plan))
-            .with(Trait.PAGES, !pages().isEmpty())
+            .with(Trait.MEASURES, measures || LoopCode.guardsPlainLoop(plan))
+            .with(Trait.PAGES, hasPages())
             .with(Trait.EARLIER_PAGES, plan.limits().peelsFirst());
     withFolding(view).add(measured(first), facts, 0, out);
     if (measures) {
@@ -116,16 +127,18 @@ record Checkpoints(
     facts.add(apply(BinaryOp.EQUAL, progress.left(), apply(BinaryOp.SUBTRACT, total, way)));
     for (int at = 0; at < cursors.size(); at++) {
       Node.Input cursor = progress.cursors().get(at);
-      if (cursor.step() % progress.unit() == 0) {
-        Type.Word type = (Type.Word) cursor.place().type();
-        Expr moved =
-            apply(
-                BinaryOp.MULTIPLY,
-                Values.as(type, way),
-                Expr.word(cursor.step() / progress.unit(), type));
-        facts.add(
-            apply(BinaryOp.EQUAL, cursor.place(), apply(BinaryOp.ADD, cursors.get(at), moved)));
-      }
+      Type.Word type = (Type.Word) cursor.place().type();
+      long unit = cursor.step() % progress.unit() == 0 ? 1 : progress.unit();
+      Expr steps = unit == 1 ? way : apply(BinaryOp.DIVIDE, way, word(unit));
+      Expr moved =
+          apply(
+              BinaryOp.MULTIPLY,
+              Values.as(type, steps),
+              Expr.word(cursor.step() * unit / progress.unit(), type));
+      facts.add(apply(BinaryOp.EQUAL, cursor.place(), apply(BinaryOp.ADD, cursors.get(at), moved)));
+    }
+    if (progress.cursors().stream().anyMatch(each -> each.step() % progress.unit() != 0)) {
+      facts.add(isMultiple(way, 1));
     }
     facts.add(isWithinTotal());
     return facts;
@@ -150,14 +163,34 @@ record Checkpoints(
     add(at(sure), facts, 0, out);
   }
 
+  /** The same where paths meet, if those facts say all about the position. */
+  void settled(int sure, List<Expr> facts, CodeBuffer out) {
+    add(at(sure).with(Trait.FORGETS, true), facts, 0, out);
+  }
+
   /** Where paths meet that have run different blocks. */
   void join(CodeBuffer out) {
-    add(withLeft(at(0)), counts(), 0, out);
+    add(joined(), counts(), 0, out);
+  }
+
+  /** The same where a block may overlap, since fewer than so many iterations are left. */
+  void joinNearEnd(int iterations, CodeBuffer out) {
+    List<Expr> facts = counts();
+    facts.add(Expr.not(progress.has(iterations)));
+    add(joined(), facts, 0, out);
+  }
+
+  /** The blocks have so many iterations in all, at least. */
+  void hasTotal(int iterations, CodeBuffer out) {
+    here(
+        0,
+        List.of(apply(BinaryOp.GREATER_OR_EQUAL, total, word(iterations * progress.unit()))),
+        out);
   }
 
   /** Where a search has moved back to an aligned position. */
   void aligned(CodeBuffer out) {
-    add(withLeft(at(0)).with(Trait.GOES_BACK, true), counts(), 0, out);
+    add(joined().with(Trait.GOES_BACK, true), counts(), 0, out);
   }
 
   /** Where a search that has run out has stepped back. */
@@ -166,8 +199,10 @@ record Checkpoints(
   }
 
   /** Before blocks for so many iterations, at the head of a loop with a constant count. */
-  void atFixedHead(int iterations, Expr isInside, CodeBuffer out) {
-    add(at(iterations), List.of(isInside), 0, out);
+  void atFixedHead(int iterations, Expr first, int looped, CodeBuffer out) {
+    Expr way = distance(first, progress.position());
+    Expr isInside = apply(BinaryOp.LESS, way, word(looped * progress.unit()));
+    add(at(iterations), List.of(isInside, isMultiple(way, iterations)), 0, out);
     readOn(iterations, out);
   }
 
@@ -175,15 +210,15 @@ record Checkpoints(
   void atHead(int iterations, CodeBuffer out) {
     List<Expr> facts = counts();
     facts.add(progress.has(iterations));
-    add(withLeft(at(iterations)), facts, 0, out);
+    add(measured(at(iterations)), facts, 0, out);
     before(iterations, false, out);
   }
 
   /** Before blocks for so many iterations, which may repeat some. */
   void before(int iterations, boolean repeats, CodeBuffer out) {
     Stretch blocks =
-        at(iterations).with(Trait.GOES_BACK, repeats).with(Trait.READS_AHEAD, !pages().isEmpty());
-    add(blocks, repeats || !pages().isEmpty() ? fits(iterations) : List.of(), 0, out);
+        at(iterations).with(Trait.GOES_BACK, repeats).with(Trait.READS_AHEAD, hasPages());
+    add(blocks, repeats || hasPages() ? fits(iterations) : List.of(), 0, out);
     readOn(iterations, out);
   }
 
@@ -196,7 +231,7 @@ record Checkpoints(
   /** How many iterations are left to the plain loop, so that they vouch for what blocks read. */
   private int spare() {
     Iteration iteration = plan.iteration();
-    return iteration.search().isEmpty() && iteration.skipsLoads() && pages().isEmpty()
+    return iteration.search().isEmpty() && iteration.skipsLoads() && !hasPages()
         ? plan.limits().peeledLast()
         : 0;
   }
@@ -207,35 +242,26 @@ record Checkpoints(
     return List.of(apply(BinaryOp.LESS, way, end), apply(BinaryOp.LESS_OR_EQUAL, end, total));
   }
 
-  private List<OfPage> pages() {
-    return plan.limits().boundaries().stream()
-        .filter(OfPage.class::isInstance)
-        .map(OfPage.class::cast)
-        .toList();
+  private boolean hasPages() {
+    return plan.limits().boundaries().stream().anyMatch(ReadBoundary.OfPage.class::isInstance);
   }
 
-  /** All iterations of the chunk stay in the page, unless it has only one. */
-  private Expr hasRoom(OfPage page, Expr address) {
-    boolean up = page.stream().stride() > 0;
-    Expr last = apply(BinaryOp.SUBTRACT, total, word(1));
-    Expr reach =
-        apply(
-            BinaryOp.ADD,
-            apply(BinaryOp.MULTIPLY, last, word(Math.abs((long) page.stream().stride()))),
-            word(page.ahead()));
-    Expr below = up ? word(page.behind()) : reach;
-    Expr above = apply(BinaryOp.ADD, inPage(address), up ? reach : word(page.behind()));
+  /** All iterations stay in the page or the array, unless there is only one. */
+  private Expr hasRoom(ReadBoundary.Window window, long stride) {
+    Expr travel =
+        apply(BinaryOp.MULTIPLY, apply(BinaryOp.SUBTRACT, total, word(1)), word(Math.abs(stride)));
+    Expr reach = apply(BinaryOp.ADD, travel, word(window.ahead()));
+    Expr below = stride > 0 ? word(window.behind()) : reach;
+    Expr above = apply(BinaryOp.ADD, window.place(), stride > 0 ? reach : word(window.behind()));
     Expr fits =
-        both(
-            apply(BinaryOp.LESS_OR_EQUAL, below, inPage(address)),
-            apply(BinaryOp.LESS, above, word(ReadBoundary.PAGE)));
-    Expr isShort = apply(BinaryOp.LESS_OR_EQUAL, total, word(ReadBoundary.PAGE));
-    return Values.choice(
-        apply(BinaryOp.LESS_OR_EQUAL, total, word(1)), new Expr.Truth(true), both(isShort, fits));
-  }
-
-  private Expr inPage(Expr address) {
-    return apply(BinaryOp.AND, address, word(ReadBoundary.PAGE - 1));
+        Stream.of(
+                apply(BinaryOp.LESS_OR_EQUAL, total, word(window.size())),
+                apply(BinaryOp.LESS, window.place(), word(window.size())),
+                apply(BinaryOp.LESS_OR_EQUAL, below, window.place()),
+                apply(BinaryOp.LESS, above, word(window.size())))
+            .reduce(Checkpoints::both)
+            .orElseThrow();
+    return Values.choice(apply(BinaryOp.LESS_OR_EQUAL, total, word(1)), new Expr.Truth(true), fits);
   }
 
   private static Expr both(Expr one, Expr other) {
@@ -247,11 +273,19 @@ record Checkpoints(
   }
 
   /** After the block that starts so many iterations after the position. */
-  void after(int first, int length, Optional<Mask> hits, CodeBuffer out) {
+  void after(int first, int length, BlockCode code, CodeBuffer out) {
     Expr from =
         apply(BinaryOp.ADD, progress.position(), out.constant(first * plan.traversal().step()));
-    Stretch block = Stretch.at(from, length).withDone(length, hits);
-    add(block.with(Trait.GOES_BACK, first % length != 0), List.of(), first + length, out);
+    List<Statement> view = new ArrayList<>(folding);
+    boolean counts = plan.iteration().search().flatMap(Search::missing).isPresent();
+    Optional<Mask> hits =
+        code.hitMask().map(mask -> counts ? measured(mask, code::countHits, view, out) : mask);
+    Stretch block =
+        Stretch.at(from, length)
+            .withDone(length, hits)
+            .with(Trait.COUNTS_HITS, counts)
+            .with(Trait.GOES_BACK, first % length != 0);
+    withFolding(view).add(block, List.of(), first + length, out);
   }
 
   /** After the plain iteration at the position, which has moved the cursors itself. */
@@ -260,28 +294,39 @@ record Checkpoints(
   }
 
   /** Where a search is about to skip to the first hit of a block, as that code counts. */
-  void skips(int length, Mask hits, Function<CodeBuffer, Place.Var> counting, CodeBuffer out) {
-    List<Expr> skipped = new ArrayList<>();
-    List<Statement> code = out.block(each -> skipped.add(counting.apply(each)));
-    Stretch block = at(length).withDone(0, Optional.of(hits.withSkipped(skipped.get(0))));
-    withFolding(code).add(block, fits(length), 0, out);
+  void skips(int length, BlockCode code, CodeBuffer out) {
+    List<Statement> view = new ArrayList<>();
+    Mask hits = measured(code.hitMask().orElseThrow(), code::iterationsBeforeHit, view, out);
+    withFolding(view).add(at(length).withDone(0, Optional.of(hits)), fits(length), 0, out);
+  }
+
+  /** Adds the code that measures the mask to a view. */
+  private static Mask measured(
+      Mask mask, Function<CodeBuffer, Place.Var> measure, List<Statement> view, CodeBuffer out) {
+    List<Expr> result = new ArrayList<>();
+    view.addAll(out.block(code -> result.add(measure.apply(code))));
+    return mask.withMeasure(result.get(0));
   }
 
   /** Where the paths meet on which there were iterations, and on which there were none. */
   void nothingLeftOut(CodeBuffer out) {
-    add(withLeft(at(0)), List.of(), 0, out);
+    add(measured(at(0)), List.of(), 0, out);
   }
 
-  /** It follows from the total, unless a count or the position may wrap. */
-  private Stretch withLeft(Stretch stretch) {
-    boolean mayWrap =
-        LoopCode.guardsPlainLoop(plan) || (progress.unit() > 1 && plan.traversal().mayRunOver());
-    return mayWrap ? measured(stretch) : stretch;
+  private Expr isMultiple(Expr way, int iterations) {
+    return apply(
+        BinaryOp.EQUAL,
+        apply(BinaryOp.REMAINDER, way, word(iterations * progress.unit())),
+        word(0));
+  }
+
+  private Stretch joined() {
+    return measured(at(0)).with(Trait.FORGETS, true);
   }
 
   private Stretch measured(Stretch stretch) {
     return stretch
-        .withLeft(apply(BinaryOp.ADD, progress.left(), word(spare() * progress.unit())))
+        .withLeft(progress.left(), plan.limits().peeledLast())
         .with(Trait.COUNTS_ALL, LoopCode.guardsPlainLoop(plan));
   }
 

@@ -54,6 +54,10 @@ public final class LoopCode {
   /** Adds the vector code, and the plain loop for the iterations that may remain. */
   public void write(CodeBuffer out) {
     checkpoints.enter(out);
+    if (plan.stages().isEmpty()) {
+      out.add(traversal.resumed(traversal.first(), plainBody));
+      return;
+    }
     if (traversal.iterations().isPresent()
         && plan.hazards().isEmpty()
         && iteration.search().isEmpty()) {
@@ -198,6 +202,7 @@ public final class LoopCode {
           }
         },
         out);
+    checkpoints.capped(out);
   }
 
   /** The caller has taken one of the peeled iterations off {@code left} already. */
@@ -223,7 +228,7 @@ public final class LoopCode {
     OverlapTests tests = new OverlapTests(plan.hazards());
     out.labelled((found, open) -> tests.ofExtents(more, unit, safe -> stages(found, safe), open));
     if (iteration.search().isPresent()) {
-      checkpoints.here(0, List.of(checkpoints.leavesOne()), out);
+      checkpoints.settled(1, List.of(checkpoints.leavesOne()), out);
     } else {
       checkpoints.join(out);
     }
@@ -232,7 +237,7 @@ public final class LoopCode {
   private void stages(Statement.Label found, CodeBuffer out) {
     List<Stage> stages = plan.stages();
     code(stages.get(0), out).runWhileIterationsRemain(found, out);
-    checkpoints.join(out);
+    joinAfter(stages.get(0), out);
     List<Stage> tails = stages.subList(1, stages.size());
     out.when(
         progress.has(tails.size() > 1 ? Iterables.getLast(tails).iterations() : 0),
@@ -240,7 +245,7 @@ public final class LoopCode {
             tails.forEach(
                 stage -> {
                   code(stage, some).runWhileIterationsRemain(found, some);
-                  checkpoints.join(some);
+                  joinAfter(stage, some);
                 }));
     checkpoints.join(out);
     if (iteration.search().isPresent() && limits.peeledLast() == 0) {
@@ -251,6 +256,14 @@ public final class LoopCode {
             none.advance(position, -traversal.step());
             checkpoints.steppedBack(none);
           });
+    }
+  }
+
+  private void joinAfter(Stage stage, CodeBuffer out) {
+    if (plan.overlaps() && iteration.search().isPresent()) {
+      checkpoints.joinNearEnd(stage.iterations(), out);
+    } else {
+      checkpoints.join(out);
     }
   }
 

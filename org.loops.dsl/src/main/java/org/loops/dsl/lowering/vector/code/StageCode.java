@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
@@ -54,9 +53,7 @@ final class StageCode {
       out.assign(progress.position(), plan.traversal().after(done));
       out.repeat(
           body -> {
-            Expr way = checkpoints.distance(plan.traversal().after(done), progress.position());
-            Expr isInside = apply(BinaryOp.LESS, way, out.constant(looped * progress.unit()));
-            checkpoints.atFixedHead(unrolled, isInside, body);
+            checkpoints.atFixedHead(unrolled, plan.traversal().after(done), looped, body);
             inLoop.accept(body);
             progress.advance(unrolled, body);
           },
@@ -84,6 +81,9 @@ final class StageCode {
     boolean repeats = isMain || !plan.hazards().isEmpty();
     code.begin(repeats, out);
     checkpoints.started(out);
+    if (plan.overlaps()) {
+      checkpoints.hasTotal(length, out);
+    }
     Consumer<CodeBuffer> blocks =
         open -> {
           if (unroll > 1) {
@@ -98,7 +98,7 @@ final class StageCode {
             step(block, 1, open);
           }
           if ((isMain || plan.iteration().search().isPresent()) && plan.overlaps()) {
-            checkpoints.join(open);
+            checkpoints.joinNearEnd(length, open);
             open.when(progress.has(1), some -> overlap(block, some));
           }
         };
@@ -111,9 +111,9 @@ final class StageCode {
     out.labelled(
         (missed, whole) -> {
           whole.labelled(single, blocks.andThen(end -> end.exit(missed)));
-          checkpoints.skips(length, code.hitMask().orElseThrow(), code::iterationsBeforeHit, whole);
+          checkpoints.skips(length, code, whole);
           progress.advance(code.iterationsBeforeHit(whole), whole);
-          checkpoints.here(1, List.of(checkpoints.leavesOne()), whole);
+          checkpoints.settled(1, List.of(checkpoints.leavesOne()), whole);
           whole.exit(found);
         });
   }
@@ -144,7 +144,7 @@ final class StageCode {
 
   private Consumer<CodeBuffer> blocks(List<Integer> starts, Statement.Label decided) {
     return code.blocks(
-        starts, decided, (out, start) -> checkpoints.after(start, length, code.hitMask(), out));
+        starts, decided, (out, start) -> checkpoints.after(start, length, code, out));
   }
 
   private void repeat(Consumer<CodeBuffer> blocks, int count, CodeBuffer out) {

@@ -29,6 +29,16 @@ public sealed interface ReadBoundary {
   /** A new register with how many bytes the stream may move on from the present iteration. */
   Place.Var room(CodeBuffer out);
 
+  /**
+   * Where the present iteration reads, for the validator.
+   *
+   * @param place of a byte, in a page or an array of that size
+   * @param ahead how far it reads beyond that, and {@code behind} how far before it
+   */
+  record Window(Expr place, int size, int ahead, int behind) {}
+
+  Window window(CodeBuffer out);
+
   /** Whether the plain loop may come to the other side, so that blocks can go on from there. */
   boolean isCrossed();
 
@@ -64,7 +74,13 @@ public sealed interface ReadBoundary {
       return true;
     }
 
-    public Expr address(CodeBuffer out) {
+    @Override
+    public Window window(CodeBuffer out) {
+      Expr place = Values.apply(BinaryOp.AND, address(out), out.constant(PAGE - 1));
+      return new Window(place, PAGE, ahead, behind);
+    }
+
+    private Expr address(CodeBuffer out) {
       return new ScalarCode(out).register(stream.base().plus(offset));
     }
 
@@ -90,6 +106,15 @@ public sealed interface ReadBoundary {
    */
   record OfArray(AccessStream stream, int lowest, int highest, boolean isCrossed)
       implements ReadBoundary {
+    @Override
+    public Window window(CodeBuffer out) {
+      Expr place = new ScalarCode(out).register(stream.base().plus(lowest));
+      int above = highest - lowest;
+      return stream.stride() > 0
+          ? new Window(place, stream.arrayBytes(), above, 0)
+          : new Window(place, stream.arrayBytes(), 0, above);
+    }
+
     @Override
     public Place.Var room(CodeBuffer out) {
       int bytes = stream.arrayBytes();

@@ -67,6 +67,11 @@ public interface BlockCode {
   /** Where a single block has decided a search: how many of its iterations precede the hit. */
   Place.Var iterationsBeforeHit(CodeBuffer out);
 
-  /** Once a search has tested some blocks: in which lanes they have hits, if that is kept. */
+  /**
+   * Counts the hits of the block just tested once more, in statements that will not be compiled.
+   */
+  Place.Var countHits(CodeBuffer out);
+
+  /** Once a search has tested some blocks: in which lanes they have hits. */
   Optional<Checkpoint.Mask> hitMask();
 }

@@ -8,6 +8,7 @@ import com.google.common.collect.Lists;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -37,8 +38,8 @@ final class IntegerReading {
   private final LongConsumer meter;
   private final List<WordRange> ranges = new ArrayList<>();
 
-  /** None of these is negative. */
-  private final List<IntegerSum> rows = new ArrayList<>();
+  /** In each of these, some sum is not negative. */
+  private final List<List<IntegerSum>> clauses = new ArrayList<>();
 
   private final Map<Term, IntegerSum> residues = new HashMap<>();
   private final Map<Term, Integer> variables = new HashMap<>();
@@ -52,15 +53,16 @@ final class IntegerReading {
 
   IntegerReading(List<Term> conditions, LongConsumer meter) {
     this.meter = meter;
-    conditions.forEach(condition -> rows.add(value(condition, false).plus(ONE.negate())));
+    conditions.forEach(condition -> require(holds(value(condition, false))));
   }
 
   Answer solve(int steps) {
-    return new IntegerSearch(ranges, rows, meter, steps)
+    return new IntegerSearch(ranges, clauses, meter, steps)
         .solve(
             numbers -> {
               Map<Term, BigInteger> values = new HashMap<>();
-              variables.forEach((variable, unknown) -> values.put(variable, numbers[unknown]));
+              variables.forEach(
+                  (variable, unknown) -> values.put(variable, numbers.apply(unknown)));
               return new Answer.Possible(values);
             });
   }
@@ -146,7 +148,7 @@ final class IntegerReading {
       return IntegerSum.of(ZERO);
     }
     BigInteger edges = y.isConstant() ? y.value().xor(y.value().shiftLeft(1)) : ZERO;
-    if (y.isConstant() && edges.bitCount() <= 2 * MOST_RUNS) {
+    if (y.isConstant() && (edges.bitCount() <= 2 * MOST_RUNS || isOfConditions(residue(x)))) {
       IntegerSum runs = IntegerSum.of(ZERO);
       for (; edges.signum() != 0; edges = edges.clearBit(edges.getLowestSetBit())) {
         runs = divide(residue(x), power(edges.getLowestSetBit())).remainder().minus(runs);
@@ -159,11 +161,22 @@ final class IntegerReading {
         new HashSet<>(List.of(x, y)), key -> overlap(x, y, left, right));
   }
 
+  /** The fields of such a number are mostly sums too, as where its ones are counted. */
+  private boolean isOfConditions(IntegerSum number) {
+    return Arrays.stream(number.unknowns).allMatch(each -> ranges.get(each).size().equals(ONE));
+  }
+
   private IntegerSum overlap(Term x, Term y, IntegerSum left, IntegerSum right) {
     BigInteger all = TwosComplement.mask(x.bits());
     IntegerSum both = unknown(new WordRange(ZERO, x.range(false).max().min(y.range(false).max())));
-    rows.addAll(
-        List.of(left.minus(both), right.minus(both), both.minus(left).minus(right).plus(all)));
+    if (x.bits() == 1) {
+      require(both.negated(), holds(left));
+      require(both.negated(), holds(right));
+      require(holds(both), left.negated(), right.negated());
+    } else {
+      List.of(left.minus(both), right.minus(both), both.minus(left).minus(right).plus(all))
+          .forEach(this::require);
+    }
     return both;
   }
 
@@ -214,11 +227,24 @@ final class IntegerReading {
     }
     IntegerSum first = value(then, signed);
     IntegerSum second = value(otherwise, signed);
+    if (choice.bits() == 1) {
+      return choiceOfConditions(condition, value(then, false), value(otherwise, false));
+    }
     IntegerSum chosen = unknown(choice.range(signed));
     requireIf(condition, chosen.minus(first));
     requireIf(condition, first.minus(chosen));
     requireIf(not(condition), chosen.minus(second));
     requireIf(not(condition), second.minus(chosen));
+    return chosen;
+  }
+
+  private IntegerSum choiceOfConditions(
+      IntegerSum condition, IntegerSum then, IntegerSum otherwise) {
+    IntegerSum chosen = unknown(WordRange.of(0, 1));
+    require(chosen.negated(), condition.negated(), holds(then));
+    require(holds(chosen), condition.negated(), then.negated());
+    require(chosen.negated(), holds(condition), holds(otherwise));
+    require(holds(chosen), holds(condition), otherwise.negated());
     return chosen;
   }
 
@@ -241,9 +267,18 @@ final class IntegerReading {
     return condition.negated().plus(ONE);
   }
 
-  /** Where the condition fails, the row is raised by as much as it can lack. */
-  private void requireIf(IntegerSum condition, IntegerSum row) {
-    rows.add(row.plus(not(condition), range(row).min().negate()));
+  /** A sum that is not negative if the condition holds. */
+  private static IntegerSum holds(IntegerSum condition) {
+    return condition.plus(ONE.negate());
+  }
+
+  private void requireIf(IntegerSum condition, IntegerSum natural) {
+    require(condition.negated(), natural);
+  }
+
+  /** One of them is not negative. */
+  private void require(IntegerSum... sums) {
+    clauses.add(List.of(sums));
   }
 
   /** Divides by a positive number, and rounds down. */
@@ -252,6 +287,12 @@ final class IntegerReading {
     if (quotients.size().signum() == 0) {
       IntegerSum quotient = IntegerSum.of(quotients.min());
       return new Division(quotient, number.plus(quotient, divisor.negate()));
+    }
+    if (Arrays.stream(number.factors).allMatch(each -> each.signum() < 0)) {
+      Division complement = divide(number.negated().plus(ONE.negate()), divisor);
+      return new Division(
+          complement.quotient().negated().plus(ONE.negate()),
+          complement.remainder().negated().plus(divisor.subtract(ONE)));
     }
     IntegerSum whole = number.quotients(divisor, RoundingMode.HALF_DOWN);
     if (!whole.equals(IntegerSum.of(ZERO))) {
@@ -290,7 +331,8 @@ final class IntegerReading {
   }
 
   private void requireZero(IntegerSum number) {
-    rows.addAll(List.of(number, number.negated()));
+    require(number);
+    require(number.negated());
   }
 
   /** The same number, without named unknowns. */
@@ -321,11 +363,7 @@ final class IntegerReading {
   }
 
   private WordRange range(IntegerSum number) {
-    WordRange range = new WordRange(number.constant, number.constant);
-    for (int at = 0; at < number.unknowns.length; at++) {
-      range = range.plus(ranges.get(number.unknowns[at]).times(number.factors[at]));
-    }
-    return range;
+    return number.range(ranges);
   }
 
   private IntegerSum unknown(WordRange range) {

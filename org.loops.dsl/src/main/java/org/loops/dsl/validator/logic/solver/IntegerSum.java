@@ -7,6 +7,9 @@ import com.google.common.math.BigIntegerMath;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.loops.dsl.term.WordRange;
 
 /**
  * An integer constant plus multiples of numbered unknowns, which are in ascending order. It never
@@ -38,6 +41,27 @@ final class IntegerSum {
   BigInteger factor(int unknown) {
     int at = Arrays.binarySearch(unknowns, unknown);
     return at < 0 ? ZERO : factors[at];
+  }
+
+  BigInteger value(IntFunction<BigInteger> values) {
+    BigInteger value = constant;
+    for (int at = 0; at < unknowns.length; at++) {
+      value = value.add(product(factors[at], values.apply(unknowns[at])));
+    }
+    return value;
+  }
+
+  /** Given those of the unknowns. */
+  WordRange range(List<WordRange> ranges) {
+    BigInteger least = constant;
+    BigInteger most = constant;
+    for (int at = 0; at < unknowns.length; at++) {
+      WordRange range = ranges.get(unknowns[at]);
+      boolean rises = factors[at].signum() > 0;
+      least = least.add(product(factors[at], rises ? range.min() : range.max()));
+      most = most.add(product(factors[at], rises ? range.max() : range.min()));
+    }
+    return new WordRange(least, most);
   }
 
   IntegerSum plus(BigInteger number) {

@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.product;
+package org.loops.dsl.validator.execution;
 
 import java.util.Optional;
 import org.loops.dsl.term.Term;
@@ -21,12 +21,12 @@ public final class Unproved extends RuntimeException {
   }
 
   /** A claim that may be false where the guard holds. */
-  static Unproved of(Origin origin, String reason, Logic logic, Guard guard, Term claim) {
+  public static Unproved of(Origin origin, String reason, Logic logic, Guard guard, Term claim) {
     return new Unproved(
         origin, reason, Optional.of(new Difference(logic, guard, Term.TRUE, claim)));
   }
 
-  Unproved(Origin origin, String reason, Optional<Difference> difference) {
+  public Unproved(Origin origin, String reason, Optional<Difference> difference) {
     super(reason, null, false, false);
     this.origin = origin;
     this.difference = difference;

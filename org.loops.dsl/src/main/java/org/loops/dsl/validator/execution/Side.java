@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.product;
+package org.loops.dsl.validator.execution;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,9 +30,9 @@ public final class Side {
   private final Optional<Mirror> mirror;
 
   /** What two sides of one shape share, so that they build the same terms. */
-  record Mirror(Branches branches, Choices choices) {}
+  public record Mirror(Branches branches, Choices choices) {}
 
-  Side(
+  public Side(
       Logic logic,
       Obligations obligations,
       Optional<Mirror> mirror,
@@ -60,7 +60,7 @@ public final class Side {
   }
 
   /** Whether it matters where a word has a value. */
-  boolean tracksDefinedness() {
+  public boolean tracksDefinedness() {
     return tracksDefinedness;
   }
 
@@ -79,7 +79,7 @@ public final class Side {
     return mirror.isPresent();
   }
 
-  Optional<Location> find(Object key) {
+  public Optional<Location> find(Object key) {
     return Optional.ofNullable(byKey.get(key));
   }
 
@@ -88,7 +88,7 @@ public final class Side {
     return mirror.map(each -> each.branches().usual(where, condition, source)).orElse(condition);
   }
 
-  void startIteration() {
+  public void startIteration() {
     mirror.ifPresent(each -> each.branches().forget());
   }
 
@@ -105,7 +105,7 @@ public final class Side {
   }
 
   /** If the term chooses between two paths that have met, the guard of the first. */
-  Optional<Guard> join(Term term) {
+  public Optional<Guard> join(Term term) {
     return term.op() == Op.SELECT && joins.contains(term.operand(0))
         ? Optional.of(logic.guard(term.operand(0)))
         : Optional.empty();

@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.product;
+package org.loops.dsl.validator.execution;
 
 import java.util.List;
 import java.util.Map;
@@ -94,29 +94,46 @@ public sealed interface Point {
    * Where vector code says how far the source's loop of that name would be. It is all a hint.
    *
    * @param from a position of that loop
+   * @param counter the target's location that holds it, unless it is computed
    * @param done how many iterations the target has done from there
    * @param sure so many remain from there, at least
    * @param left the source's loop goes on at least this far, in whole steps
+   * @param countdown the target's location that holds that distance
+   * @param spare and then for so many iterations more
    * @param hits of a search. If no iteration is {@code done}, it skips those before the first hit
    * @param facts conditions on the target that are worth proving here
    * @param simpler for some of the target's locations, other terms of the same value
    * @param carried what the source then holds, by the target's locations of the same keys
+   * @param held the target's locations that those values are made from
    */
   record Checkpoint(
       Position position,
       Origin origin,
       Object loop,
       Function<Path, Term> from,
+      Optional<Location> counter,
       int done,
       int sure,
       Function<Path, Term> left,
+      Optional<Location> countdown,
+      int spare,
       Set<Trait> traits,
       Optional<Hits> hits,
       Function<Path, List<Term>> facts,
       Function<Path, Map<Location, Term>> simpler,
       Function<Path, Map<Location, HeldValue>> carried,
+      List<Location> held,
       Point next)
-      implements Point {}
+      implements Point {
+    /** The condition that the source goes on as far as it says. */
+    public Term isCovered(Course course, PathPair state) {
+      Term distance =
+          left.apply(state.target().detached())
+              .resize(Course.BITS, false)
+              .add(course.span(state.source(), spare));
+      return course.covers(state.source(), distance, traits.contains(Trait.COUNTS_ALL));
+    }
+  }
 
   /**
    * A place that both sides pass together. All but its position and its next point are hints.

@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.product;
+package org.loops.dsl.validator.execution;
 
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Guard;

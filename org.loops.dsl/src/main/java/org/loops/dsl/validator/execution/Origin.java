@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.product;
+package org.loops.dsl.validator.execution;
 
 import java.util.Optional;
 import org.loops.dsl.diagnostics.Span;
@@ -14,7 +14,7 @@ public record Origin(Optional<Site> statement, Optional<Span> instruction) {
   }
 
   /** This origin, with what it lacks from the other. */
-  Origin or(Origin other) {
+  public Origin or(Origin other) {
     return new Origin(statement.or(() -> other.statement), instruction.or(() -> other.instruction));
   }
 }

@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.product;
+package org.loops.dsl.validator.execution;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,33 +6,33 @@ import java.util.Optional;
 import org.loops.dsl.validator.logic.Guard;
 
 /** A path of each side, under one guard. Trusted. */
-record PathPair(Path source, Path target) {
-  Guard guard() {
+public record PathPair(Path source, Path target) {
+  public Guard guard() {
     return target.guard();
   }
 
-  Path of(Location location) {
+  public Path of(Location location) {
     return location.side().isSource() ? source : target;
   }
 
-  Optional<HeldValue> get(Location location) {
+  public Optional<HeldValue> get(Location location) {
     return of(location).get(location);
   }
 
-  boolean defines(Location location) {
+  public boolean defines(Location location) {
     return get(location).filter(value -> guard().implies(value.defined())).isPresent();
   }
 
-  PathPair copy() {
+  public PathPair copy() {
     return new PathPair(source.under(source.guard()), target.under(target.guard()));
   }
 
-  PathPair under(Guard guard) {
+  public PathPair under(Guard guard) {
     return new PathPair(source.under(guard), target.under(guard));
   }
 
   /** Those of the target come first. */
-  List<Location> differences(PathPair other) {
+  public List<Location> differences(PathPair other) {
     List<Location> different = new ArrayList<>(target.differences(other.target));
     different.addAll(source.differences(other.source));
     return different;

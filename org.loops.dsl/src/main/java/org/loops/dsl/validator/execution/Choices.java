@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.product;
+package org.loops.dsl.validator.execution;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -17,7 +17,7 @@ import org.loops.dsl.validator.logic.Logic;
  * three paths meet, one side may join them at once and the other two at a time: whichever of {@code
  * a ? x : b ? y : x} and {@code !a && b ? y : x} is built first then stands for both. Trusted.
  */
-final class Choices {
+public final class Choices {
   /** A choice among more values than this stays as it is, so that each takes constant time. */
   private static final int MOST = 48;
 
@@ -32,7 +32,7 @@ final class Choices {
   /** The target's choices that have yet to be cut to a width, by their guard and that width. */
   private final ListMultimap<List<Object>, Map<Term, Guard>> wider = ArrayListMultimap.create();
 
-  Choices(Logic logic) {
+  public Choices(Logic logic) {
     this.logic = logic;
   }
 

@@ -1,20 +1,18 @@
-package org.loops.dsl.validator.product;
+package org.loops.dsl.validator.execution;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.ToIntFunction;
-import java.util.stream.Stream;
+import java.util.function.ToLongFunction;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Guard;
@@ -26,11 +24,11 @@ import org.loops.dsl.validator.logic.Prover.Effort;
  * memory that the source touches. The target runs ahead, so these wait until the source has caught
  * up, at the end of an iteration or of the function. Trusted.
  */
-final class Obligations {
+public final class Obligations {
   private record Claim(Guard guard, Term claim, Origin origin, String complaint) {}
 
   /** How much there was at some moment. */
-  record Mark(int assumptions, int claims, int made, int allowed, int prospects) {
+  public record Mark(int assumptions, int claims, int made, int allowed, int prospects) {
     private boolean isWithin(Mark other) {
       return claims <= other.claims && made <= other.made && allowed <= other.allowed;
     }
@@ -41,10 +39,7 @@ final class Obligations {
    *
    * @param isSure whether it makes them. Otherwise it would, if no element decided its search
    */
-  record Prospect(Guard guard, List<Access> accesses, boolean isSure) {}
-
-  /** No processor with vectors protects memory in smaller pieces. */
-  private static final int PAGE = 4096;
+  public record Prospect(Guard guard, List<Access> accesses, boolean isSure) {}
 
   private final Logic logic;
   private final List<Claim> claims = new ArrayList<>();
@@ -53,12 +48,9 @@ final class Obligations {
   private final ListMultimap<Term, Access> allowedAt = ArrayListMultimap.create();
   private final List<Prospect> prospects = new ArrayList<>();
 
-  /** The addresses that have vouched for a page before, which are tried first. */
-  private final Set<Term> anchors = new HashSet<>();
-
   private Mark postponed = new Mark(0, 0, 0, 0, 0);
 
-  Obligations(Logic logic) {
+  public Obligations(Logic logic) {
     this.logic = logic;
   }
 
@@ -73,16 +65,16 @@ final class Obligations {
     }
   }
 
-  void allow(Prospect prospect) {
+  public void allow(Prospect prospect) {
     prospects.add(prospect);
   }
 
-  List<Access> allowedSince(Mark mark) {
+  public List<Access> allowedSince(Mark mark) {
     return List.copyOf(allowed.subList(mark.allowed(), allowed.size()));
   }
 
   /** What was assumed since the mark, as conditions for those who pass the guard. */
-  List<Term> assumedSince(Mark mark, Guard where) {
+  public List<Term> assumedSince(Mark mark, Guard where) {
     List<Term> all = new ArrayList<>();
     for (var each :
         logic.assumptions().all().subList(mark.assumptions(), logic.assumptions().size())) {
@@ -92,13 +84,13 @@ final class Obligations {
     return all;
   }
 
-  Mark mark() {
+  public Mark mark() {
     return new Mark(
         logic.assumptions().size(), claims.size(), made.size(), allowed.size(), prospects.size());
   }
 
   /** Forgets all that was assumed, required or allowed since. */
-  void reset(Mark mark) {
+  public void reset(Mark mark) {
     logic.assumptions().truncate(mark.assumptions());
     claims.subList(mark.claims(), claims.size()).clear();
     made.subList(mark.made(), made.size()).clear();
@@ -111,16 +103,18 @@ final class Obligations {
   }
 
   /** Marks a moment that the proof may go back to, so what is open now must stay open. */
-  Mark postpone() {
+  public Mark postpone() {
     postponed = mark();
     return postponed;
   }
 
   /** Drops what has come up lately and is easy to prove now, while little else is assumed. */
-  void settle() {
-    claims
-        .subList(postponed.claims(), claims.size())
-        .removeIf(each -> logic.prover().proves(each.guard(), each.claim(), Effort.GUESS));
+  public void settle() {
+    List<Claim> open = claims.subList(postponed.claims(), claims.size());
+    open.removeIf(each -> logic.prover().isEvident(each.guard(), each.claim()));
+    Multimaps.asMap(Multimaps.index(open, this::family)).values().stream()
+        .filter(this::provesTogether)
+        .forEach(proved -> open.removeAll(Set.copyOf(proved)));
     List<Access> candidates = allowedSince(postponed);
     made.subList(postponed.made(), made.size())
         .removeIf(
@@ -128,8 +122,47 @@ final class Obligations {
                 unmatched(each, each.guard(), candidates).isNever() || isAhead(each, each.guard()));
   }
 
+  /** The bounds of the indices of one stream belong together. */
+  private Object family(Claim each) {
+    Term claim = each.claim();
+    return claim.op() == Op.LESS
+            && claim.operand(1).isConstant()
+            && claim.operand(0).bits() == Long.SIZE
+        ? List.of(each.guard(), logic.sum(claim.operand(0)).factors())
+        : each;
+  }
+
+  /** If the lowest index has room for the highest, all between them are within their bounds. */
+  private boolean provesTogether(List<Claim> family) {
+    Claim any = family.get(0);
+    Term claim = any.claim();
+    if (!family(any).equals(any)) {
+      ToLongFunction<Claim> offset =
+          each -> logic.distance(each.claim().operand(0), any.claim().operand(0)).orElse(0);
+      long lowest = family.stream().mapToLong(offset).min().orElseThrow();
+      BigInteger room =
+          family.stream()
+              .map(
+                  each ->
+                      each.claim()
+                          .operand(1)
+                          .value()
+                          .add(BigInteger.valueOf(lowest))
+                          .subtract(BigInteger.valueOf(offset.applyAsLong(each))))
+              .reduce(BigInteger::min)
+              .orElseThrow();
+      claim =
+          claim
+              .operand(0)
+              .add(lowest)
+              .lessThan(Term.constant(room.max(BigInteger.ZERO), Long.SIZE), false);
+    }
+    return logic.prover().provesOfCounters(any.guard(), claim)
+        || logic.prover().proves(any.guard(), claim, Effort.GUESS);
+  }
+
   /** Proves all that was required since the mark, for the executions that pass the guard. */
-  void prove(Mark since, Guard where) {
+  public void prove(Mark since, Guard where) {
     for (Claim each : claims.subList(since.claims(), claims.size())) {
       Guard guard = each.guard().and(where);
       if (!logic.prover().proves(guard, each.claim(), Effort.FULL)) {
@@ -190,39 +223,14 @@ final class Obligations {
     List<Prospect> known =
         Lists.reverse(prospects).stream().filter(each -> where.implies(each.guard())).toList();
     Optional<Prospect> pages = known.stream().filter(Prospect::isSure).findFirst();
-    return !access.writes()
-        && access.bytes() <= PAGE
-        && pages.isPresent()
-        && known.stream()
-            .anyMatch(each -> coverage(access, each.accesses()).stream().noneMatch(Guard::isNever))
-        && Stream.of(access.address(), access.address().add(access.bytes() - 1L))
-            .allMatch(end -> isInPage(end, where, pages.get().accesses()));
-  }
-
-  /** It asks about the accesses of the same stream, and first about each of their ends alone. */
-  private boolean isInPage(Term address, Guard where, List<Access> sure) {
-    ToIntFunction<Access> unlikeness =
-        each -> logic.sum(address.subtract(each.address())).factors().size();
-    int least = sure.stream().mapToInt(unlikeness).min().orElse(0);
-    Map<Term, Term> ways = new LinkedHashMap<>();
-    for (Access each : sure.stream().filter(it -> unlikeness.applyAsInt(it) == least).toList()) {
-      for (Term known : List.of(each.address(), each.address().add(each.bytes() - 1L))) {
-        Term inPage = known.and(PAGE - 1L).add(address.subtract(known));
-        Term fits = inPage.lessThan(Term.constant(PAGE, inPage.bits()), false);
-        ways.merge(
-            known, where.implies(each.guard()) ? fits : fits.and(each.guard().term()), Term::or);
-      }
-    }
-    Optional<Term> anchor =
-        ways.keySet().stream()
-            .sorted(Comparator.comparing(known -> !anchors.contains(known)))
-            .filter(known -> logic.prover().proves(where, ways.get(known), Effort.GUESS))
+    Optional<Prospect> possible =
+        known.stream()
+            .filter(each -> coverage(access, each.accesses()).stream().noneMatch(Guard::isNever))
             .findFirst();
-    anchor.ifPresent(anchors::add);
-    return anchor.isPresent()
-        || logic
-            .prover()
-            .proves(where, ways.values().stream().reduce(Term.FALSE, Term::or), Effort.FULL);
+    return !access.writes()
+        && pages.isPresent()
+        && possible.isPresent()
+        && new Pages(logic).hold(access, where, possible.get().accesses(), pages.get().accesses());
   }
 
   /** Whether the source makes the same access, and only has another term for its address. */

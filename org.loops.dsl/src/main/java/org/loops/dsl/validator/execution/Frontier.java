@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.product;
+package org.loops.dsl.validator.execution;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -13,7 +13,7 @@ import org.loops.dsl.validator.logic.Guard;
  */
 public final class Frontier {
   /** A path at its point. */
-  record Stop(Point point, Path path) {}
+  public record Stop(Point point, Path path) {}
 
   private final TreeMap<Position, List<Stop>> waiting = new TreeMap<>();
 
@@ -25,24 +25,24 @@ public final class Frontier {
     }
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return waiting.isEmpty();
   }
 
-  boolean hasBefore(Position limit) {
+  public boolean hasBefore(Position limit) {
     return !waiting.isEmpty() && waiting.firstKey().compareTo(limit) < 0;
   }
 
-  boolean startsAt(Position position) {
+  public boolean startsAt(Position position) {
     return !waiting.isEmpty() && waiting.firstKey().equals(position);
   }
 
-  Stop takeFirst() {
+  public Stop takeFirst() {
     return merged(waiting.pollFirstEntry().getValue());
   }
 
   /** The first, but paths at the head of a loop wait for those that are in an iteration. */
-  Stop takeInnermost() {
+  public Stop takeInnermost() {
     Position first = waiting.firstKey();
     while (waiting.get(first).get(0).point() instanceof Point.Head head) {
       Position next = waiting.higherKey(first);
@@ -62,7 +62,7 @@ public final class Frontier {
   }
 
   /** Adds a copy of each of the other's paths, under a changed guard. */
-  void addAll(Frontier other, UnaryOperator<Guard> change) {
+  public void addAll(Frontier other, UnaryOperator<Guard> change) {
     for (List<Stop> stops : other.waiting.values()) {
       stops.forEach(
           stop -> add(stop.point(), stop.path().under(change.apply(stop.path().guard()))));
@@ -70,7 +70,7 @@ public final class Frontier {
   }
 
   /** Takes out the executions that pass a guard. */
-  void remove(Guard taken) {
+  public void remove(Guard taken) {
     change(guard -> guard.andNot(taken));
   }
 
@@ -85,7 +85,7 @@ public final class Frontier {
    * Simplifies the guards, now that no execution passes that one. They still exclude one another,
    * and grow only by what is impossible.
    */
-  void exclude(Guard impossible) {
+  public void exclude(Guard impossible) {
     Guard[] left = {impossible};
     waiting
         .values()

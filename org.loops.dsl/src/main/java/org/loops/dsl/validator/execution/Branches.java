@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.product;
+package org.loops.dsl.validator.execution;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -14,7 +14,7 @@ import org.loops.dsl.validator.logic.Prover.Effort;
  * Gives a branch of the source the condition of the target's, where the compiler has written it in
  * another way. Both sides then keep the same guards. Trusted.
  */
-final class Branches {
+public final class Branches {
   /** So many of the target's conditions are tried. */
   private static final int MOST = 4;
 
@@ -23,7 +23,7 @@ final class Branches {
   /** The target's conditions that the source has yet to come to, with the guards before them. */
   private final Map<Term, Guard> open = new LinkedHashMap<>();
 
-  Branches(Logic logic) {
+  public Branches(Logic logic) {
     this.logic = logic;
   }
 

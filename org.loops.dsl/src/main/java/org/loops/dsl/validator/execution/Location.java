@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.product;
+package org.loops.dsl.validator.execution;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ public final class Location {
     this.key = key;
   }
 
-  Side side() {
+  public Side side() {
     return side;
   }
 
@@ -29,12 +29,12 @@ public final class Location {
   }
 
   /** Whether it holds an integer, which no variable of any width can stand for. */
-  boolean isUnbounded() {
+  public boolean isUnbounded() {
     return key instanceof Variable variable && variable.type() instanceof Type.Int;
   }
 
   /** Of two partners that seem as good, one of the same name is the likelier. */
-  List<Location> namesakesFirst(List<Location> others) {
+  public List<Location> namesakesFirst(List<Location> others) {
     String name = toString();
     List<Location> sorted = new ArrayList<>();
     others.forEach(each -> sorted.add(each.toString().equals(name) ? 0 : sorted.size(), each));

@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.product;
+package org.loops.dsl.validator.execution;
 
 import static com.google.common.base.Preconditions.checkState;
 
@@ -18,7 +18,7 @@ public final class Symbols {
   private final Logic logic;
   private final Map<Object, Term> terms = new HashMap<>();
 
-  Symbols(Logic logic) {
+  public Symbols(Logic logic) {
     this.logic = logic;
   }
 

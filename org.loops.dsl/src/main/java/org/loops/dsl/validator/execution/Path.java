@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.product;
+package org.loops.dsl.validator.execution;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +29,7 @@ public final class Path {
   /** Whether it is only looked at, so that nothing is assumed or required on it. */
   private boolean detached;
 
-  Path(Side side) {
+  public Path(Side side) {
     this(side, Guard.ALWAYS, new HeldValue[0][]);
   }
 
@@ -40,7 +40,7 @@ public final class Path {
     this.pages = pages;
   }
 
-  Side side() {
+  public Side side() {
     return side;
   }
 
@@ -49,7 +49,7 @@ public final class Path {
   }
 
   /** A copy under another guard. */
-  Path under(Guard other) {
+  public Path under(Guard other) {
     owned.clear();
     return new Path(side, other, pages.clone());
   }
@@ -155,12 +155,12 @@ public final class Path {
   }
 
   /** Those that hold something, and pass a test. */
-  List<Location> locations(Predicate<Location> test) {
+  public List<Location> locations(Predicate<Location> test) {
     return differences(new Path(side)).stream().filter(test).toList();
   }
 
   /** The locations in which the two paths do not hold the same. */
-  List<Location> differences(Path other) {
+  public List<Location> differences(Path other) {
     List<Location> different = new ArrayList<>();
     for (int index = 0; index < Math.max(pages.length, other.pages.length); index++) {
       HeldValue[] mine = page(index);
@@ -175,7 +175,7 @@ public final class Path {
   }
 
   /** Takes in the executions of a path that excludes this one. */
-  void merge(Path other) {
+  public void merge(Path other) {
     Guard mine = guard.against(other.guard.andNot(guard));
     side.noteJoin(mine);
     Guard both = guard.or(other.guard);
