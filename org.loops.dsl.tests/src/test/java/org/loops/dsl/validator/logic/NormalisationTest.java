@@ -47,6 +47,7 @@ class NormalisationTest {
               Term.concat(List.of(x, x.isNegative().resize(2, true))),
               x.resize(8, true).or(y.resize(8, false)).equalTo(0),
               x.and(6),
+              x.bit(0).resize(3, false).add(3).isNegative(),
               Term.concat(List.of(x, y)).shiftRight(Term.constant(2, 8), signed),
               x.multiply(Term.constant(3, 3)).multiply(y),
               x.bit(0).resize(3, false).xor(y.bit(1).resize(3, false)),

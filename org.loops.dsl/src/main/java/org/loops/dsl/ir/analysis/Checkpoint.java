@@ -32,7 +32,7 @@ import org.loops.dsl.ir.Variable;
  */
 public record Checkpoint(
     Span loop, Stretch stretch, List<Expr> facts, List<Statement> view, List<Variable> carried) {
-  private static final Expr NEVER = new Expr.Truth(false);
+  static final Expr NEVER = new Expr.Truth(false);
   private static final int MENTIONS = 3;
 
   /** The name of each variable that a {@link #note} sets, which no programmer can give. */
@@ -184,12 +184,12 @@ public record Checkpoint(
     return new Statement.Assign(variable, value, site(variable.span()));
   }
 
-  private static Site site(Span span) {
+  static Site site(Span span) {
     return Site.at(span, Annotations.of(KnownAnnotation.VECTOR));
   }
 
   public static Optional<Checkpoint> of(Statement statement) {
-    if (!(isHint(statement) && statement instanceof Statement.If hint)) {
+    if (!(isCheckpoint(statement) && statement instanceof Statement.If hint)) {
       return Optional.empty();
     }
     List<Statement> block = hint.then();
@@ -203,19 +203,33 @@ public record Checkpoint(
             block.get(2).inputs().stream().map(each -> ((Place.Var) each).variable()).toList()));
   }
 
-  private static boolean isHint(Statement statement) {
+  static boolean isNeverRun(Statement statement) {
     return statement.site().has(KnownAnnotation.VECTOR)
-        && (statement instanceof Statement.If branch
-            ? branch.condition().equals(NEVER)
-                && !branch.then().isEmpty()
-                && branch.then().get(0).is(Operator.Kind.DECLASSIFY)
-                && branch.then().get(0).site().has(KnownAnnotation.VECTOR)
-            : statement instanceof Statement.Assign assign
-                && assign.target() instanceof Place.Var whole
-                && whole.variable().name().equals(NOTE));
+        && statement instanceof Statement.If branch
+        && branch.condition().equals(NEVER)
+        && branch.otherwise().isEmpty();
   }
 
-  /** The function without its checkpoints and notes. */
+  private static boolean isCheckpoint(Statement statement) {
+    return isNeverRun(statement)
+        && statement.blocks().get(0).stream()
+            .limit(1)
+            .anyMatch(
+                first ->
+                    first.is(Operator.Kind.DECLASSIFY) && first.site().has(KnownAnnotation.VECTOR));
+  }
+
+  /** Whether it is a checkpoint, a lemma or a note. */
+  static boolean isHint(Statement statement) {
+    return isCheckpoint(statement)
+        || Lemma.of(statement).isPresent()
+        || (statement.site().has(KnownAnnotation.VECTOR)
+            && statement instanceof Statement.Assign assign
+            && assign.target() instanceof Place.Var whole
+            && whole.variable().name().equals(NOTE));
+  }
+
+  /** The function without its checkpoints, lemmas and notes. */
   public static Function dropAll(Function function) {
     return function.map(
         new Rewriter() {

@@ -88,7 +88,7 @@ public final class CutPoints implements Rewriter {
   private static boolean isLarge(Statement statement) {
     return statement instanceof Statement.Extension
         || statement.isQuantified()
-        || (!statement.blocks().isEmpty() && Checkpoint.of(statement).isEmpty());
+        || (!statement.blocks().isEmpty() && !Checkpoint.isHint(statement));
   }
 
   private Statement inside(Statement statement) {

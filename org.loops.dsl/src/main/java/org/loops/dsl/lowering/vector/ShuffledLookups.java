@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
@@ -14,6 +15,7 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Fragment;
+import org.loops.dsl.ir.analysis.Lemma;
 import org.loops.dsl.ir.analysis.Sum;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
@@ -37,6 +39,9 @@ final class ShuffledLookups implements Rewriter {
 
   /** What must come before the statement that is being rewritten. */
   private CodeBuffer before;
+
+  /** Whether the source may not evaluate the expression at hand, and so not check its indices. */
+  private boolean isConditional;
 
   private ShuffledLookups(Iteration iteration, Fragment fragment, VectorUnit unit) {
     this.iteration = iteration;
@@ -94,7 +99,11 @@ final class ShuffledLookups implements Rewriter {
   @Override
   public Expr expr(Expr expr) {
     if (!(expr instanceof Place place)) {
-      return expr.map(this);
+      boolean outer = isConditional;
+      isConditional |= expr instanceof Expr.Conditional;
+      Expr done = expr.map(this);
+      isConditional = outer;
+      return done;
     }
     Place own = target(place);
     return place instanceof Place.Element cell && isLookUp(cell)
@@ -125,10 +134,29 @@ final class ShuffledLookups implements Rewriter {
 
   private Expr shuffled(Place.Element cell, Node.Table table) {
     Graph graph = iteration.graph();
-    Node index = graph.word(before.hold("index", Values.asAddress(cell.index(), before.word)));
+    Place.Var index = before.hold("index", Values.asAddress(cell.index(), before.word));
     Node word =
         graph.node(
-            Op.LOOKUP, 8 * cell.bytes(), table, graph.apply(Op.MULTIPLY, index, cell.scale()));
-    return Values.as(cell.type(), unit.lookUp(iteration, word, before));
+            Op.LOOKUP,
+            8 * cell.bytes(),
+            table,
+            graph.apply(Op.MULTIPLY, graph.word(index), cell.scale()));
+    Place.Var found = unit.lookUp(iteration, word, before);
+    before.add(lemma(found, cell, index).toStatement());
+    return Values.as(cell.type(), found);
+  }
+
+  /** For the validator: the low bits of the word are the cell, if the table has that. */
+  private Lemma lemma(Place.Var word, Place.Element cell, Expr index) {
+    Type.Word type = (Type.Word) word.type();
+    long last = (bytes(cell.variable()) - cell.bytes()) / cell.scale();
+    Expr isInside = Values.apply(BinaryOp.LESS_OR_EQUAL, index, before.constant(last));
+    Expr low = Values.as(cell.type(), word);
+    Expr others = Values.apply(BinaryOp.XOR, word, Values.as(type, low));
+    Expr entry = isConditional ? Values.choice(isInside, cell, low) : cell;
+    return new Lemma(
+        isConditional ? new Expr.Truth(true) : isInside,
+        word,
+        Values.apply(BinaryOp.OR, others, Values.as(type, entry)));
   }
 }

@@ -27,7 +27,6 @@ import org.loops.dsl.validator.logic.solver.Suitability;
 
 /** Chooses the parts of terms that a question looks into. Not trusted: any choice is sound. */
 final class Cones {
-  private static final int FEW_CONDITIONS = 3;
 
   /** Which of two terms have some part. */
   enum Owner {
@@ -177,21 +176,5 @@ final class Cones {
   static boolean differLinearly(Term one, Term other) {
     Set<Term> own = unshared(one, other);
     return own.size() <= FEW && own.stream().allMatch(Suitability::isLinear);
-  }
-
-  /** The latest few conditions that the one joins and the other does not, as one term. */
-  static Term latestOwn(Term one, Term other) {
-    return Sets.difference(conditions(one), conditions(other)).stream()
-        .sorted(Comparator.comparingInt(Term::id).reversed())
-        .limit(FEW_CONDITIONS)
-        .reduce(Term.TRUE, Term::and);
-  }
-
-  private static Set<Term> conditions(Term root) {
-    Set<Term> all = new HashSet<>(List.of(root));
-    nearest(root, Integer.MAX_VALUE, Set.of(), Cones::isConnective)
-        .forEach(part -> all.addAll(part.operands()));
-    all.removeIf(Cones::isConnective);
-    return all;
   }
 }

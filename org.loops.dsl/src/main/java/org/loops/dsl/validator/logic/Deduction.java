@@ -141,7 +141,9 @@ final class Deduction {
     return witness;
   }
 
-  /** Whether the claim can fail if its other parts may be anything, and there is no guard. */
+  /**
+   * Whether the claim can fail if its other parts may be anything. Only its loads have premises.
+   */
   Answer againstAlone(Term claim, Set<Term> own, Effort effort) {
     Term opposite = claim.not();
     Set<Term> inner = Cones.nearest(opposite, 2, own, term -> term.bits() == 1);
@@ -153,8 +155,13 @@ final class Deduction {
     }
     if (answer instanceof Answer.Possible && logic.comparesLanes()) {
       // A lane is small, and its shared parts have much to do with each other.
-      inner = Cones.nearest(opposite, LANE_PARTS, own, term -> term.op() != Op.FUNCTION);
-      answer = solver.solve(List.of(opposite), inner, effort.limits);
+      Predicate<Term> isWanted = term -> term.op() != Op.FUNCTION;
+      inner = Cones.nearest(opposite, LANE_PARTS, own, isWanted);
+      List<Term> facts = relevance.onData(this, Cones.loads(opposite));
+      inner.addAll(inner(facts, FEW_PARTS, Set.of(), isWanted));
+      List<Term> conditions = new ArrayList<>(List.of(opposite));
+      conditions.addAll(facts);
+      answer = solver.solve(checked(conditions, claim), inner, effort.limits);
     }
     return answer;
   }

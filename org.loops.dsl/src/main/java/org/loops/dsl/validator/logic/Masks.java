@@ -40,6 +40,8 @@ enum Masks implements TermPool.Rule {
   SIGN_ABOVE,
   /** A byte that gathers masks is 0 if each of them is. */
   NONE_SET,
+  /** A condition that was made a word, plus a constant, compares as one of two constants. */
+  OFFSET_CONDITION,
   /** What is never negative is extended and compared without a sign. */
   NO_SIGN;
 
@@ -112,6 +114,20 @@ enum Masks implements TermPool.Rule {
       case NONE_SET ->
           op == Op.EQUAL && right.is(0) && left.op() == Op.OR && left.bits() == Byte.SIZE
               ? Optional.of(left.operand(0).equalTo(0).and(left.operand(1).equalTo(0)))
+              : Optional.empty();
+      case OFFSET_CONDITION ->
+          op.isComparison()
+                  && right.isConstant()
+                  && left.op() == Op.ADD
+                  && left.operand(1).isConstant()
+                  && left.operand(0).op() == Op.ZERO_EXTEND
+                  && left.operand(0).operand(0).bits() == 1
+              ? Optional.of(
+                  left.operand(0)
+                      .operand(0)
+                      .select(
+                          left.operand(1).add(1).apply(op, right),
+                          left.operand(1).apply(op, right)))
               : Optional.empty();
       case NO_SIGN ->
           (op == Op.SIGN_EXTEND || op == Op.SIGNED_LESS) && isNatural(left) && isNatural(right)

@@ -118,18 +118,6 @@ public final class Prover {
             && (provesAfterSweep(guard, claim) || deduction.proves(claim, Set.of(), effort)));
   }
 
-  /** Whether two guards exclude each other, once their equal words are one term. */
-  public boolean refutesBySweep(Guard one, Guard other) {
-    if (!logic.comparesLanes()) {
-      return false;
-    }
-    context(Guard.ALWAYS)
-        .words()
-        .sweepLanes(
-            Cones.latestOwn(one.term(), Term.TRUE), Cones.latestOwn(other.term(), one.term()));
-    return contradict(one.and(other), one.term(), other.term());
-  }
-
   /** The two sides may have branched on large conditions that are equal, but not one term. */
   private boolean provesAfterSweep(Guard guard, Term claim) {
     List<Term> conditions = new ArrayList<>(context(guard).deduction().conjuncts());
@@ -144,13 +132,8 @@ public final class Prover {
     Opening opening = context(guard).deduction().opening(Cones.unshared(last, rest), Effort.GUESS);
     Term one = opening.open(last);
     Term other = opening.open(rest);
-    context(Guard.ALWAYS).words().sweepLocally(one, other);
-    return contradict(guard, one, other);
-  }
-
-  /** Whether a sweep has changed two conditions so that their connectives cannot hold together. */
-  private boolean contradict(Guard guard, Term one, Term other) {
     WordComparison words = context(Guard.ALWAYS).words();
+    words.sweepLocally(one, other);
     Term both = words.updated(one).and(words.updated(other));
     Set<Term> connectives = Cones.nearest(both, Integer.MAX_VALUE, Set.of(), Cones::isConnective);
     return !both.equals(one.and(other))

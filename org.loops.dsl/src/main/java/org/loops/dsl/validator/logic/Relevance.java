@@ -70,6 +70,15 @@ final class Relevance {
     return List.copyOf(chosen);
   }
 
+  /** The premises that say something of these loads and of no other, such as an index's bound. */
+  List<Term> onData(Deduction deduction, Set<Term> loads) {
+    return loads.stream()
+        .flatMap(load -> mentioning(deduction, load).stream())
+        .filter(each -> loads.containsAll(shape(each).atoms()))
+        .distinct()
+        .toList();
+  }
+
   /** The premises that have an atom: those of the guard, and then the assumptions, latest first. */
   List<Term> mentioning(Deduction deduction, Term atom) {
     update();

@@ -99,12 +99,6 @@ final class WordComparison {
         this::isValid);
   }
 
-  /** The same where one has vector operations, such as a lookup in a table that is in registers. */
-  void sweepLanes(Term one, Term other) {
-    Samples samples = sampling.random(deduction, one, other);
-    sweep(updated(one), updated(other), samples, Effort.FULL, this::provesOpened);
-  }
-
   /** Puts the addresses of both at constant distances, where it can prove those. */
   private void align(Term one, Term other) {
     new Cursors(logic, updated(one), updated(other))
@@ -174,7 +168,7 @@ final class WordComparison {
         sides.get(1),
         samples,
         effort,
-        effort == Effort.GUESS ? this::isValid : this::provesDirectly);
+        effort == Effort.GUESS ? this::isValid : this::provesNearby);
     link(other, sides.contains(other) ? other : rebuiltDownTo(other, sides));
     return merges(one, other, samples, effort, this::provesDirectly);
   }
@@ -204,6 +198,12 @@ final class WordComparison {
     return claim.is(1) || Reordering.areSame(one, other, logic.budget())
         ? new Answer.Impossible()
         : deduction.againstAlone(claim, Cones.unshared(one, other), effort);
+  }
+
+  /** Parts may look alike by chance, and far premises are slow to show that. */
+  private boolean provesNearby(Term one, Term other, Samples samples, Effort effort) {
+    return provesDirectly(one, other, samples, Effort.GUESS)
+        || (!samples.tellApart(one, other, effort) && isValid(one, other, samples, effort));
   }
 
   private boolean provesDirectly(Term one, Term other, Samples samples, Effort effort) {

@@ -91,8 +91,7 @@ final class Follower {
       elsewhere.add(point, stop.path());
     } else if (point instanceof Point.Head head
         && head.course().isPresent()
-        && !guard.implies(own)
-        && excludes(own)) {
+        && isImpossible(own, own.and(guard))) {
       elsewhere.add(point, stop.path());
     } else if (point instanceof Point.Head head && head.course().isPresent()) {
       Path path = stop.path().under(own.and(guard));
@@ -114,20 +113,12 @@ final class Follower {
 
   private boolean hasAll(Point point, Guard own) {
     boolean isVector = point instanceof Point.Head head && head.course().isPresent();
-    return guard.implies(own)
-        || (isVector && rehearsal.skips())
-        || excludes(Guard.ALWAYS.andNot(own))
-        || refutes(guard.andNot(own));
+    return guard.implies(own) || (isVector && rehearsal.skips()) || refutes(guard.andNot(own));
   }
 
   /** A path that all the wanted executions take is not worth the question. */
   private boolean isImpossible(Guard own, Guard asked) {
     return !guard.implies(own) && noting(asked, logic.prover().refutesQuickly(asked));
-  }
-
-  /** The plain loop of vector code may look up a table by other means, and then branch on that. */
-  private boolean excludes(Guard other) {
-    return noting(guard.and(other), logic.prover().refutesBySweep(guard, other));
   }
 
   private boolean refutes(Guard asked) {

@@ -21,6 +21,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Checkpoint;
 import org.loops.dsl.ir.analysis.Checkpoint.Trait;
+import org.loops.dsl.ir.analysis.Lemma;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.execution.HeldValue;
 import org.loops.dsl.validator.execution.Hits;
@@ -29,6 +30,8 @@ import org.loops.dsl.validator.execution.Origin;
 import org.loops.dsl.validator.execution.Path;
 import org.loops.dsl.validator.execution.Point;
 import org.loops.dsl.validator.execution.Position;
+import org.loops.dsl.validator.logic.Guard;
+import org.loops.dsl.validator.logic.Prover.Effort;
 
 /**
  * Reads the hints in a target's vector code. What they say is not believed. This is trusted only to
@@ -89,6 +92,21 @@ final class CheckpointHints {
         .findFirst()
         .flatMap(this::read)
         .map(hint -> point(hint, position, start));
+  }
+
+  /** Gives a variable the lemma's term, if it can prove that to be its value. */
+  void tryLemma(Lemma lemma, Path path, Site site) {
+    Expressions values = new Expressions(scope, path.detached(), site);
+    Term condition = values.value(lemma.condition());
+    Term plain = values.value(lemma.value());
+    Guard where = path.guard().and(scope.logic().guard(condition));
+    Location location = scope.location(lemma.variable().variable());
+    Optional<HeldValue> old = path.get(location).filter(held -> held.term().bits() == plain.bits());
+    if (old.isPresent()
+        && scope.logic().prover().provesSame(where, old.get().term(), plain, 0, Effort.FULL)) {
+      path.check(condition, Origin.of(site), "may look up an index beyond its table");
+      path.set(location, old.get().with(plain));
+    }
   }
 
   private Optional<Checkpoint> read(Statement statement) {

@@ -19,6 +19,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.CutPoints;
+import org.loops.dsl.ir.analysis.Lemma;
 import org.loops.dsl.ir.visitors.TypedVisitor;
 import org.loops.dsl.validator.execution.Frontier;
 import org.loops.dsl.validator.execution.HeldValue;
@@ -213,6 +214,11 @@ final class Control {
 
     @Override
     public Optional<Point> visitIf(Statement.If branch) {
+      Optional<Lemma> lemma = Lemma.of(branch);
+      if (lemma.isPresent() && !scope.side().isSource()) {
+        checkpoints.tryLemma(lemma.get(), path, branch.site());
+        return Optional.empty();
+      }
       Point end = after.get();
       Optional<Point.Checkpoint> hint = checkpoints.of(branch, part(0), end);
       if (hint.isPresent()) {
