@@ -48,7 +48,14 @@ public final class Branches {
             .filter(each -> logic.prover().provesSame(where, condition, each, 0, Effort.GUESS))
             .findFirst();
     same.ifPresent(each -> open.remove(each.op() == Op.NOT ? each.operand(0) : each));
-    return same.orElse(condition);
+    return same.or(() -> constant(where, condition)).orElse(condition);
+  }
+
+  /** The target may have no branch here, as where it tests the same flags twice. */
+  private Optional<Term> constant(Guard where, Term condition) {
+    return Stream.of(Term.TRUE, Term.FALSE)
+        .filter(each -> logic.prover().provesSame(where, condition, each, 0, Effort.GUESS))
+        .findFirst();
   }
 
   /** At the head of a loop, the source has caught up. */

@@ -89,6 +89,12 @@ public interface Course {
 
   /** Runs one iteration, and gives the executions that stay in the loop. */
   static Optional<Path> iterate(Point.Head head, Path path) {
+    Frontier ends = ends(head, path);
+    return ends.startsAt(head.latch()) ? Optional.of(ends.takeFirst().path()) : Optional.empty();
+  }
+
+  /** The same, with those that leave it. */
+  static Frontier ends(Point.Head head, Path path) {
     Frontier paths = new Frontier();
     Point end = new Point.Code(head.latch(), (last, next) -> {});
     paths.add(head.course().orElseThrow().iteration(end), path.under(path.guard()));
@@ -99,6 +105,6 @@ public interface Course {
       }
       code.step().run(stop.path(), paths);
     }
-    return paths.startsAt(head.latch()) ? Optional.of(paths.takeFirst().path()) : Optional.empty();
+    return paths;
   }
 }

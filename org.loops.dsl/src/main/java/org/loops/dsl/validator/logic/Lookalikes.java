@@ -31,6 +31,12 @@ final class Lookalikes {
   private final List<Sample> samples;
   private final Map<Term, Cones.Owner> owners;
   private final Set<Term> unpaired;
+
+  /**
+   * No solver sees through a product unless its factors are one term, so these are always tried.
+   */
+  private final Set<Term> factors = new HashSet<>();
+
   private final ListMultimap<Look, Term> first = ArrayListMultimap.create();
   private final ListMultimap<Look, Term> second = ArrayListMultimap.create();
   private final Map<Term, Integer> inputs = new HashMap<>();
@@ -51,6 +57,10 @@ final class Lookalikes {
     for (Term part : owners.keySet()) {
       boolean isUnwritten = ByteArrays.isArray(part) && !ByteArrays.is(ByteArrays.STORE, part);
       unpaired.addAll(isUnwritten ? List.of(part) : Reordering.links(part));
+      if (effort == Effort.FULL && part.op() == Op.MULTIPLY) {
+        part.operands()
+            .forEach(each -> factors.add(each.operands().size() == 1 ? each.operand(0) : each));
+      }
     }
   }
 
@@ -74,7 +84,8 @@ final class Lookalikes {
     inputs.put(part, input == 0 || ByteArrays.is(ByteArrays.LOAD, part) ? part.id() : input);
     Cones.Owner owner = owners.get(part);
     boolean isSettled = owner != rebuiltFrom.computeIfAbsent(rebuilt, key -> owner);
-    if (isSettled || unpaired.contains(part) || credit <= 0) {
+    boolean isFactor = factors.contains(part);
+    if (isSettled || (!isFactor && (unpaired.contains(part) || credit <= 0))) {
       return;
     }
     List<Term> values = samples.stream().map(sample -> value(sample, part)).toList();
@@ -87,7 +98,8 @@ final class Lookalikes {
     List<Term> partners =
         Lists.reverse((owner == Cones.Owner.FIRST ? second : first).get(look)).stream()
             .limit(MOST_PARTNERS)
-            .filter(each -> owner != Cones.Owner.BOTH && (!isWeak || isWorthIt(part, each)))
+            .filter(
+                each -> owner != Cones.Owner.BOTH && (!isWeak || isFactor || isWorthIt(part, each)))
             .sorted(Comparator.comparing(each -> each.op() != part.op()))
             .toList();
     if (!partners.isEmpty()) {

@@ -42,6 +42,10 @@ enum Masks implements TermPool.Rule {
   NONE_SET,
   /** A condition that was made a word, plus a constant, compares as one of two constants. */
   OFFSET_CONDITION,
+  /** A factor with zeros at the bottom shifts a product, as where bytes are multiplied in pairs. */
+  UPPER_PRODUCT,
+  /** A word that is clamped to the greatest value that it can have is that word. */
+  NEEDLESS_CLAMP,
   /** What is never negative is extended and compared without a sign. */
   NO_SIGN;
 
@@ -87,8 +91,8 @@ enum Masks implements TermPool.Rule {
                   left.operand(0).extract(0, term.bits() / 2).resize(term.bits(), op.isSigned()))
               : Optional.empty();
       case FLIPPED_SIGNS ->
-          op == Op.SIGNED_LESS && isFlipped(left) && isFlipped(right)
-              ? Optional.of(left.operand(0).lessThan(right.operand(0), false))
+          op == Op.SIGNED_LESS && isFlipped(left) && (isFlipped(right) || right.isConstant())
+              ? Optional.of(left.operand(0).lessThan(right.xor(left.operand(1)), false))
               : Optional.empty();
       case FLIPPED_EXTENSION ->
           op == Op.ZERO_EXTEND && left.bits() > 1 && isFlipped(left)
@@ -129,6 +133,18 @@ enum Masks implements TermPool.Rule {
                           left.operand(1).add(1).apply(op, right),
                           left.operand(1).apply(op, right)))
               : Optional.empty();
+      case UPPER_PRODUCT ->
+          op == Op.EXTRACT && left.op() == Op.MULTIPLY && term.low() > 0
+              ? upper(left.operand(0), left.operand(1), term)
+                  .or(() -> upper(left.operand(1), left.operand(0), term))
+              : Optional.empty();
+      case NEEDLESS_CLAMP ->
+          op == Op.SELECT
+                  && right.isConstant()
+                  && term.operand(1).range(false).max().equals(right.value())
+                  && left.equals(term.operand(1).lessThan(right, false))
+              ? Optional.of(term.operand(1))
+              : Optional.empty();
       case NO_SIGN ->
           (op == Op.SIGN_EXTEND || op == Op.SIGNED_LESS) && isNatural(left) && isNatural(right)
               ? Optional.of(
@@ -137,6 +153,13 @@ enum Masks implements TermPool.Rule {
                       : left.lessThan(right, false))
               : Optional.empty();
     };
+  }
+
+  private static Optional<Term> upper(Term shifted, Term other, Term extract) {
+    int bits = extract.bits();
+    return shifted.known().zeros().add(BigInteger.ONE).getLowestSetBit() >= extract.low()
+        ? Optional.of(shifted.extract(extract.low(), bits).multiply(other.extract(0, bits)))
+        : Optional.empty();
   }
 
   private static boolean isJoined(Term word) {

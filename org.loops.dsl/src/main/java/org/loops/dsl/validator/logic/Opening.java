@@ -98,7 +98,8 @@ final class Opening {
         logic.comparesLanes()
             && word.op() == Op.MULTIPLY
             && word.bits() == Long.SIZE
-            && !word.operand(1).isConstant()
+            && !(word.operand(1).isConstant()
+                && word.operand(1).range(true).fits(Integer.SIZE, true))
             && Stream.of(false, true)
                 .noneMatch(
                     signed ->

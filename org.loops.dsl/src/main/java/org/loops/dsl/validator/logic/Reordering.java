@@ -1,9 +1,12 @@
 package org.loops.dsl.validator.logic;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -29,8 +32,8 @@ enum Reordering {
   SIGNED_MINIMUM(Op.SIGNED_LESS, true),
   SIGNED_MAXIMUM(Op.SIGNED_LESS, false);
 
-  /** A chain of no more words, with its constant, is as well compared whole. */
-  private static final int FEW = 3;
+  /** A chain of no more words is as well compared whole. */
+  private static final int FEW = 2;
 
   private final Op op;
 
@@ -55,7 +58,9 @@ enum Reordering {
       if (!kind.joined(one).isEmpty() && !kind.joined(other).isEmpty()) {
         Set<Term> mine = kind.members(one, budget);
         Set<Term> theirs = kind.members(other, budget);
-        if (mine.size() > FEW && kind.pairUp(mine, theirs, partners, proof)) {
+        if (mine.size() > FEW
+            && (kind.pairUp(mine, theirs, partners, proof)
+                || kind.agreeInGroups(mine, theirs, proof))) {
           return true;
         }
       }
@@ -83,6 +88,32 @@ enum Reordering {
             word ->
                 this != XOR
                     && partners.of(word, mine).stream().anyMatch(each -> proof.test(each, word)));
+  }
+
+  /**
+   * Compares what comes from the same loads, as where a word is tested byte by byte. What comes
+   * from none is part of each group.
+   */
+  private boolean agreeInGroups(Set<Term> mine, Set<Term> theirs, BiPredicate<Term, Term> proof) {
+    Set<Term> open = Sets.symmetricDifference(mine, theirs).immutableCopy();
+    Set<Term> loaded = ImmutableSet.copyOf(Sets.filter(open, word -> !Cones.loads(word).isEmpty()));
+    Collection<Collection<Term>> groups =
+        Multimaps.index(loaded, Cones.groups(loaded)::apply).asMap().values();
+    return this != XOR
+        && groups.size() > 1
+        && groups.stream()
+            .map(group -> Sets.union(ImmutableSet.copyOf(group), Sets.difference(open, loaded)))
+            .allMatch(group -> proof.test(chain(group, mine), chain(group, theirs)));
+  }
+
+  private Term chain(Set<Term> group, Set<Term> side) {
+    Term neutral = neutral(group.iterator().next().bits());
+    return Sets.intersection(group, side).stream().reduce(this::join).orElse(neutral);
+  }
+
+  private Term neutral(int bits) {
+    WordRange all = WordRange.whole(bits, op.isSigned());
+    return Term.constant(falls ? all.max() : all.min(), bits);
   }
 
   /**
@@ -127,14 +158,24 @@ enum Reordering {
 
   /** The two words of which the term is this operation, or none. */
   private List<Term> joined(Term term) {
-    boolean isExtended = term.op() == Op.ZERO_EXTEND || term.op() == Op.SIGN_EXTEND;
-    Term inner = isExtended ? term.operand(0) : term;
+    if (term.op() != Op.ZERO_EXTEND && term.op() != Op.SIGN_EXTEND) {
+      return joined(term, term.bits(), false);
+    }
+    Term inner = term.operand(0);
+    List<Term> both = joined(inner, term.bits(), term.op().isSigned());
+    // What is never negative is always extended with zeros, though its operands may be.
+    return both.isEmpty() && inner.range(true).min().signum() >= 0
+        ? joined(inner, term.bits(), true)
+        : both;
+  }
+
+  private List<Term> joined(Term inner, int bits, boolean signed) {
     if (inner.op() != (op.isBitwise() ? op : Op.SELECT)) {
       return List.of();
     }
     int last = inner.operands().size() - 1;
-    Term one = inner.operand(last - 1).resize(term.bits(), term.op().isSigned());
-    Term other = inner.operand(last).resize(term.bits(), term.op().isSigned());
+    Term one = inner.operand(last - 1).resize(bits, signed);
+    Term other = inner.operand(last).resize(bits, signed);
     if (op.isBitwise()) {
       return List.of(one, other);
     }
@@ -148,10 +189,10 @@ enum Reordering {
         : List.of();
   }
 
-  /** What the chain joins, with one constant for all its constants. */
+  /** What the chain joins, with one constant for all its constants, unless that does nothing. */
   private Set<Term> members(Term chain, ProofBudget budget) {
-    WordRange all = WordRange.whole(chain.bits(), op.isSigned());
-    Term constant = Term.constant(falls ? all.max() : all.min(), chain.bits());
+    Term neutral = neutral(chain.bits());
+    Term constant = neutral;
     Set<Term> members = new LinkedHashSet<>();
     Set<Term> seen = new HashSet<>();
     Deque<Term> pending = new ArrayDeque<>(List.of(chain));
@@ -168,8 +209,18 @@ enum Reordering {
         members.add(term);
       }
     }
-    members.add(constant);
+    Term known = constant;
+    if (!known.equals(neutral) && members.stream().noneMatch(each -> absorbs(each, known))) {
+      members.add(known);
+    }
     return members;
+  }
+
+  /** Whether the word is its own extreme with the constant, whatever its value. */
+  private boolean absorbs(Term word, Term constant) {
+    WordRange range = word.range(op.isSigned());
+    Term nearest = Term.constant(falls ? range.max() : range.min(), word.bits());
+    return !op.isBitwise() && join(nearest, constant).equals(nearest);
   }
 
   private Term join(Term one, Term other) {

@@ -66,6 +66,8 @@ final class Summands {
     if (term.op() == Op.ADD || term.op() == Op.SUBTRACT) {
       add(term.operand(0), factor);
       add(term.operand(1), term.op() == Op.ADD ? factor : factor.negate());
+    } else if (term.op() == Op.MULTIPLY && term.operand(1).isConstant()) {
+      add(term.operand(0), factor.multiply(term.operand(1)));
     } else if ((term.op() == Op.ZERO_EXTEND || term.op() == Op.SIGN_EXTEND)
         && isExactSum(term.operand(0), term.op().isSigned())) {
       for (Term part : term.operand(0).operands()) {
@@ -154,7 +156,8 @@ final class Summands {
         }
       }
       Term difference = sample.value(above).subtract(sample.value(below));
-      if ((groups.size() == 1 && !isShortened) || !proof.test(above, below.add(difference))) {
+      if ((groups.size() == 1 && !isShortened && !hasCancelled)
+          || !proof.test(above, below.add(difference))) {
         return false;
       }
       total = total.add(difference);

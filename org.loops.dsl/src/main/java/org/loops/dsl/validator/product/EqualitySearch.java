@@ -47,7 +47,7 @@ final class EqualitySearch {
     List<Location> leaders = new ArrayList<>();
     for (Location location : changed) {
       if (!location.side().isSource()) {
-        boolean isLive = targetHead.isLive().test(location);
+        boolean isLive = mayFollow(location, targetHead);
         Optional<Relation.Copy> copy =
             isLive ? copy(location, leaders, back, false) : Optional.empty();
         relations.put(location, copy.isPresent() ? copy.get() : free(location, back));
@@ -60,7 +60,7 @@ final class EqualitySearch {
     List<Location> lonely = new ArrayList<>(leaders);
     for (Location location : changed) {
       if (location.side().isSource()) {
-        boolean isLive = sourceHead.isLive().test(location);
+        boolean isLive = mayFollow(location, sourceHead);
         Optional<Relation.Copy> copy =
             isLive ? copy(location, leaders, back, false) : Optional.empty();
         relations.put(location, copy.isPresent() ? copy.get() : free(location, back));
@@ -87,16 +87,34 @@ final class EqualitySearch {
             entry
                 .source()
                 .locations(each -> !changed.contains(each) && sourceHead.isLive().test(each)));
-        lowBits(register, others, back).ifPresent(copy -> relations.put(register, copy));
+        lowBits(register, others, back)
+            .or(() -> constant(register, others, back))
+            .ifPresent(copy -> relations.put(register, copy));
       }
     }
     return new CouplingInvariant(relations, new BitSet());
+  }
+
+  private static boolean mayFollow(Location location, Point.Head head) {
+    return head.isLive().test(location) && !location.isUnbounded();
   }
 
   /** A register may have junk above a narrow value, or only as much of a word as is used. */
   private Optional<Relation.Copy> lowBits(
       Location location, List<Location> leaders, PathPair back) {
     return best(location, leaders, back, Byte.SIZE, false);
+  }
+
+  /** The source's terms may show that a value stays a constant, where the target's do not. */
+  private Optional<Relation.Copy> constant(
+      Location register, List<Location> others, PathPair back) {
+    List<Location> constants =
+        others.stream()
+            .filter(each -> back.get(each).filter(value -> value.term().isConstant()).isPresent())
+            .toList();
+    Optional<Relation.Copy> copy = best(register, constants, back, Byte.SIZE, true);
+    copy.ifPresent(any -> proved.add(register));
+    return copy;
   }
 
   /** Whether equal terms were not enough to pair it. */

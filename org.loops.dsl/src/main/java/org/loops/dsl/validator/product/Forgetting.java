@@ -41,7 +41,7 @@ record Forgetting(Logic logic, Point.Checkpoint hint, Course course, PathPair st
    */
   void narrow() {
     Term old = course.position(state.source());
-    BigInteger known = hint.from().apply(state.target().detached()).range().size();
+    BigInteger known = old.range(true).size();
     if (positions().size().bitLength() < Long.SIZE - 1 && positions().size().compareTo(known) < 0) {
       Term position = anyPosition();
       logic.assumptions().add(state.guard(), position.equalTo(old));

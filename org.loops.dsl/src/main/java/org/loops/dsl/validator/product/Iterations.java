@@ -9,11 +9,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.execution.Access;
 import org.loops.dsl.validator.execution.Course;
+import org.loops.dsl.validator.execution.Frontier;
+import org.loops.dsl.validator.execution.Frontier.Stop;
 import org.loops.dsl.validator.execution.HeldValue;
 import org.loops.dsl.validator.execution.Location;
 import org.loops.dsl.validator.execution.Obligations;
@@ -85,23 +86,30 @@ final class Iterations {
     Path changed = source.under(guard);
     changed.set(location, other);
     Obligations.Mark start = obligations.mark();
-    Optional<Path> real = Course.iterate(head, source);
+    Frontier real = Course.ends(head, source);
     List<Object> observed =
         List.of(obligations.allowedSince(start), obligations.assumedSince(start, guard));
     obligations.reset(start);
-    Optional<Path> instead = Course.iterate(head, changed);
+    Frontier instead = Course.ends(head, changed);
     boolean isAlike =
         observed.equals(
             List.of(obligations.allowedSince(start), obligations.assumedSince(start, guard)));
     obligations.reset(start);
-    return isAlike
-        && Stream.of(real, instead)
-            .allMatch(path -> path.isPresent() && path.get().guard() == guard)
-        && real.get().differences(instead.get()).stream()
+    while (isAlike && !real.isEmpty() && !instead.isEmpty()) {
+      isAlike = areSame(real.takeFirst(), instead.takeFirst());
+    }
+    return isAlike && real.isEmpty() && instead.isEmpty();
+  }
+
+  private boolean areSame(Stop real, Stop instead) {
+    Guard guard = real.path().guard();
+    return real.point().position().equals(instead.point().position())
+        && guard == instead.path().guard()
+        && real.path().differences(instead.path()).stream()
             .allMatch(
                 each -> {
-                  Optional<HeldValue> one = real.get().get(each);
-                  Optional<HeldValue> two = instead.get().get(each);
+                  Optional<HeldValue> one = real.path().get(each);
+                  Optional<HeldValue> two = instead.path().get(each);
                   return one.isPresent()
                       && two.isPresent()
                       && one.get().defined().implies(two.get().defined())

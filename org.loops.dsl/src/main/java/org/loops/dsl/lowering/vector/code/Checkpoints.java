@@ -137,7 +137,9 @@ record Checkpoints(
               Expr.word(cursor.step() * unit / progress.unit(), type));
       facts.add(apply(BinaryOp.EQUAL, cursor.place(), apply(BinaryOp.ADD, cursors.get(at), moved)));
     }
-    if (progress.cursors().stream().anyMatch(each -> each.step() % progress.unit() != 0)) {
+    // With a constant count, only whole steps keep the position from wrapping.
+    if (progress.cursors().stream().anyMatch(each -> each.step() % progress.unit() != 0)
+        || (progress.unit() > 1 && plan.traversal().iterations().isPresent())) {
       facts.add(isMultiple(way, 1));
     }
     facts.add(isWithinTotal());
