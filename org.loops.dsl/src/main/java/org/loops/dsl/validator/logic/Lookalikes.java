@@ -57,7 +57,7 @@ final class Lookalikes {
     for (Term part : owners.keySet()) {
       boolean isUnwritten = ByteArrays.isArray(part) && !ByteArrays.is(ByteArrays.STORE, part);
       unpaired.addAll(isUnwritten ? List.of(part) : Reordering.links(part));
-      if (effort == Effort.FULL && part.op() == Op.MULTIPLY) {
+      if (part.op() == Op.MULTIPLY) {
         part.operands()
             .forEach(each -> factors.add(each.operands().size() == 1 ? each.operand(0) : each));
       }
@@ -102,6 +102,7 @@ final class Lookalikes {
                 each -> owner != Cones.Owner.BOTH && (!isWeak || isFactor || isWorthIt(part, each)))
             .sorted(Comparator.comparing(each -> each.op() != part.op()))
             .toList();
+
     if (!partners.isEmpty()) {
       int gain = partners.stream().anyMatch(isAccepted) ? 1 : -1;
       weakCredit = Math.min(weakCredit + (isWeak ? gain : 0), 4 * PATIENCE);

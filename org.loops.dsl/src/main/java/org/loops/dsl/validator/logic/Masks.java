@@ -44,6 +44,8 @@ enum Masks implements TermPool.Rule {
   OFFSET_CONDITION,
   /** A factor with zeros at the bottom shifts a product, as where bytes are multiplied in pairs. */
   UPPER_PRODUCT,
+  /** Nothing is borrowed from above low bits that cancel, as in a Montgomery reduction. */
+  UPPER_DIFFERENCE,
   /** A word that is clamped to the greatest value that it can have is that word. */
   NEEDLESS_CLAMP,
   /** What is never negative is extended and compared without a sign. */
@@ -138,6 +140,17 @@ enum Masks implements TermPool.Rule {
               ? upper(left.operand(0), left.operand(1), term)
                   .or(() -> upper(left.operand(1), left.operand(0), term))
               : Optional.empty();
+      case UPPER_DIFFERENCE ->
+          op == Op.EXTRACT
+                  && 2 * term.low() >= left.bits()
+                  && (left.op() == Op.SUBTRACT || left.op() == Op.ADD)
+              ? cancelled(left, left.operand(0), left.operand(1), term)
+                  .or(
+                      () ->
+                          left.op() == Op.ADD
+                              ? cancelled(left, left.operand(1), left.operand(0), term)
+                              : Optional.empty())
+              : Optional.empty();
       case NEEDLESS_CLAMP ->
           op == Op.SELECT
                   && right.isConstant()
@@ -160,6 +173,22 @@ enum Masks implements TermPool.Rule {
     return shifted.known().zeros().add(BigInteger.ONE).getLowestSetBit() >= extract.low()
         ? Optional.of(shifted.extract(extract.low(), bits).multiply(other.extract(0, bits)))
         : Optional.empty();
+  }
+
+  private static Optional<Term> cancelled(Term sum, Term word, Term multiple, Term extract) {
+    int half = sum.bits() / 2;
+    if (multiple.op() != Op.MULTIPLY
+        || !multiple.operand(1).isConstant()
+        || !sum.extract(0, half).is(0)) {
+      return Optional.empty();
+    }
+    Term less =
+        sum.op() == Op.ADD ? multiple.operand(0).multiply(multiple.operand(1).negate()) : multiple;
+    int bits = sum.bits() - half;
+    return Optional.of(
+        word.extract(half, bits)
+            .subtract(less.extract(half, bits))
+            .extract(extract.low() - half, extract.bits()));
   }
 
   private static boolean isJoined(Term word) {

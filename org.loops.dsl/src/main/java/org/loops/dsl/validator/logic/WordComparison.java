@@ -159,7 +159,10 @@ final class WordComparison {
   }
 
   private boolean provesSwept(Term one, Term other, Samples samples, Effort effort) {
-    if (isValid(one, other, samples, Effort.GUESS)) {
+    boolean multiplies =
+        Cones.unshared(one, other).stream()
+            .anyMatch(part -> part.op() == Op.MULTIPLY && !part.operand(1).isConstant());
+    if (!multiplies && isValid(one, other, samples, Effort.GUESS)) {
       return true;
     }
     List<Term> sides = sides(one, other);

@@ -53,7 +53,10 @@ record CutProof(Lockstep lockstep, PathPair state) {
     }
     return lockstep
         .cases(where, List.of(theirs, mine))
-        .map(cases -> cases.stream().allMatch(each -> agree(each, wanted, found)))
+        .map(
+            cases ->
+                lockstep.logic().prover().refutesQuickly(where)
+                    || cases.stream().allMatch(each -> agree(each, wanted, found)))
         .orElseGet(() -> lockstep.isSame(where, wanted, found, Effort.FULL));
   }
 }

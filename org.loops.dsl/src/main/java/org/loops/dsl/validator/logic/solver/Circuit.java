@@ -31,6 +31,10 @@ final class Circuit {
     conditions.forEach(condition -> require(word(condition)[0]));
   }
 
+  boolean isEvidentlyFalse() {
+    return goal == FALSE;
+  }
+
   Answer simulate() {
     return gates.simulate(goal, this::values);
   }
