@@ -12,6 +12,7 @@ import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
 import org.loops.dsl.tests.term.RuleProofs;
 import org.loops.dsl.tests.term.TermSupply;
+import org.loops.dsl.validator.logic.rules.Sums;
 
 /** Each use of a rule is proved by trying all values of two narrow variables. */
 class NormalisationTest {
@@ -47,6 +48,22 @@ class NormalisationTest {
               Term.concat(List.of(x, x.isNegative().resize(2, true))),
               x.resize(8, true).or(y.resize(8, false)).equalTo(0),
               x.and(6),
+              x.shiftRight(Term.constant(1, 8), false).min(Term.constant(3, 3), false),
+              Term.concat(List.of(Term.constant(0, 3), x))
+                  .multiply(y.resize(6, signed))
+                  .extract(3, 3),
+              x.resize(6, signed)
+                  .subtract(
+                      x.multiply(Term.constant(3, 3))
+                          .resize(6, signed)
+                          .multiply(Term.constant(11, 6)))
+                  .extract(3, 3),
+              x.resize(6, signed)
+                  .add(
+                      x.multiply(Term.constant(3, 3))
+                          .resize(6, signed)
+                          .multiply(Term.constant(-11, 6)))
+                  .extract(4, 2),
               x.bit(0).resize(3, false).add(3).isNegative(),
               Term.concat(List.of(x, y)).shiftRight(Term.constant(2, 8), signed),
               x.multiply(Term.constant(3, 3)).multiply(y),

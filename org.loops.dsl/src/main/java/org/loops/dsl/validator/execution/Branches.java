@@ -54,7 +54,9 @@ public final class Branches {
   /** The target may have no branch here, as where it tests the same flags twice. */
   private Optional<Term> constant(Guard where, Term condition) {
     return Stream.of(Term.TRUE, Term.FALSE)
-        .filter(each -> logic.prover().provesSame(where, condition, each, 0, Effort.GUESS))
+        .filter(
+            each ->
+                logic.prover().refutes(where.and(logic.guard(condition.xor(each))), Effort.GUESS))
         .findFirst();
   }
 

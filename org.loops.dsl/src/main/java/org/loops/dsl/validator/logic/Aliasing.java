@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Prover.Effort;
+import org.loops.dsl.validator.logic.rules.LinearSum;
 
 /** Proves that two accesses at no constant distance do not overlap, under one guard. Trusted. */
 final class Aliasing {

@@ -13,6 +13,7 @@ import java.util.function.UnaryOperator;
 import org.loops.dsl.term.NamedFunction;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.rules.LinearSum;
 
 /**
  * Arrays and memory as terms. Such a term stands for a byte at each offset, and is a variable, a

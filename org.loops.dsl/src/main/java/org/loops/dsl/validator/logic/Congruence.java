@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TwosComplement;
+import org.loops.dsl.validator.logic.rules.LinearSum;
 
 /**
  * Finds the few small differences between two large terms of one shape, from the top down. Equal

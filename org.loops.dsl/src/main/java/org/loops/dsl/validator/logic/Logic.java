@@ -13,6 +13,10 @@ import org.loops.dsl.term.Simplification;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
 import org.loops.dsl.term.WordRange;
+import org.loops.dsl.validator.logic.rules.LinearSum;
+import org.loops.dsl.validator.logic.rules.Masks;
+import org.loops.dsl.validator.logic.rules.Normalisation;
+import org.loops.dsl.validator.logic.rules.Sums;
 
 /** The terms, guards, arrays and assumptions of one proof. Trusted. */
 public final class Logic {

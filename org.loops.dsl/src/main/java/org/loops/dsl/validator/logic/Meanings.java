@@ -15,6 +15,7 @@ import org.loops.dsl.term.NamedFunction;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
+import org.loops.dsl.validator.logic.rules.Sums;
 
 /**
  * Applies the meaning of a vector operation without spelling out its lanes. The meaning is worked
@@ -49,6 +50,7 @@ public final class Meanings {
   private final Map<List<Integer>, Term> placeholders = new HashMap<>();
   private final Map<Use, List<Term>> bodies = new HashMap<>();
   private final Map<Term, Definition> byBody = new HashMap<>();
+  private final Map<List<Object>, Definition> byLanes = new HashMap<>();
   private final Map<Term, NamedFunction> functions = new HashMap<>();
   private final Map<NamedFunction, Definition> definitions = new HashMap<>();
 
@@ -98,9 +100,50 @@ public final class Meanings {
 
   /** What an application of one of these functions stands for. */
   Optional<Term> opened(Term application, ProofBudget budget) {
-    Optional<Definition> definition = Optional.ofNullable(definitions.get(application.function()));
-    definition.ifPresent(each -> budget.spend(each.parts().size()));
-    return definition.map(each -> each.apply(application.operands()));
+    Definition definition = definitions.get(application.function());
+    if (definition == null) {
+      return Optional.empty();
+    }
+    List<Term> operands = new ArrayList<>(application.operands());
+    int at = Iterables.indexOf(operands, Meanings::isMask);
+    if (at >= 0) {
+      List<Term> lanes = operands.remove(at).operands();
+      lanes.forEach(lane -> operands.add(lane.operand(0)));
+      definition =
+          byLanes.computeIfAbsent(
+              List.of(application.function(), at, lanes.size()),
+              key -> withMask(application, at, operands));
+    }
+    budget.spend(definition.parts().size());
+    return Optional.of(definition.apply(operands));
+  }
+
+  private static boolean isMask(Term word) {
+    return word.op() == Op.CONCAT
+        && word.operands().stream()
+            .allMatch(
+                lane ->
+                    lane.op() == Op.SIGN_EXTEND
+                        && lane.operand(0).bits() == 1
+                        && lane.bits() == word.operand(0).bits());
+  }
+
+  /**
+   * The function with the conditions of a mask as its last operands. A blend of bytes then chooses
+   * whole lanes, and does not cut their terms into pieces.
+   */
+  private Definition withMask(Term application, int at, List<Term> operands) {
+    List<Term> parameters = new ArrayList<>();
+    operands.forEach(operand -> parameters.add(placeholder(parameters.size(), operand)));
+    List<Term> lanes = application.operand(at).operands();
+    int others = operands.size() - lanes.size();
+    List<Term> arguments = new ArrayList<>(parameters.subList(0, others));
+    arguments.add(
+        at,
+        Term.ofLanes(
+            lanes.size(), lane -> parameters.get(others + lane).resize(lanes.get(0).bits(), true)));
+    Term body = definitions.get(application.function()).apply(arguments);
+    return new Definition(ImmutableList.copyOf(Term.parts(List.of(body))), parameters);
   }
 
   private Term placeholder(int number, Term operand) {

@@ -10,14 +10,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.WordRange;
 import org.loops.dsl.validator.logic.ByteArrays.Write;
 import org.loops.dsl.validator.logic.Prover.Effort;
+import org.loops.dsl.validator.logic.rules.LaneOperations;
 
 /**
  * Spells out loads and the functions of {@link Meanings}, in some of the parts of a term. A load
@@ -85,38 +84,12 @@ final class Opening {
       } else {
         List<Term> operands = new ArrayList<>();
         word.operands().forEach(operand -> operands.add(open(operand)));
-        result = inHalves(logic.prover().spelledOut(word.with(operands)));
+        result = logic.prover().spelledOut(word.with(operands));
+        result = logic.comparesLanes() ? LaneOperations.spelledOut(result) : result;
       }
       opened.put(word, result);
     }
     return result;
-  }
-
-  /** A vector unit multiplies only halves of its widest lanes. */
-  private Term inHalves(Term word) {
-    boolean isWide =
-        logic.comparesLanes()
-            && word.op() == Op.MULTIPLY
-            && word.bits() == Long.SIZE
-            && !(word.operand(1).isConstant()
-                && word.operand(1).range(true).fits(Integer.SIZE, true))
-            && Stream.of(false, true)
-                .noneMatch(
-                    signed ->
-                        word.operands().stream()
-                            .allMatch(each -> each.range(signed).fits(Integer.SIZE, signed)));
-    if (!isWide) {
-      return word;
-    }
-    BinaryOperator<Term> times = (one, other) -> one.wideMultiply(other, false);
-    Term[] low =
-        word.operands().stream().map(each -> each.lane(Integer.SIZE, 0)).toArray(Term[]::new);
-    Term[] high =
-        word.operands().stream().map(each -> each.lane(Integer.SIZE, 1)).toArray(Term[]::new);
-    Term across = times.apply(high[0], low[1]).add(times.apply(low[0], high[1]));
-    return times
-        .apply(low[0], low[1])
-        .add(across.shiftLeft(Term.constant(Integer.SIZE, Byte.SIZE)));
   }
 
   /** Whether it came to this term, and left it as it was. */

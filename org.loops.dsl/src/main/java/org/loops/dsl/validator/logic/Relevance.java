@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 
 /**
@@ -97,7 +98,20 @@ final class Relevance {
   }
 
   Set<Term> parts(Term condition) {
-    return parts.computeIfAbsent(condition, key -> Cones.nearest(condition, REACH));
+    return parts.computeIfAbsent(condition, Relevance::partsOf);
+  }
+
+  /**
+   * What is said of the lanes of a vector lies too deep below the root, so the vector stands in.
+   */
+  private static Set<Term> partsOf(Term condition) {
+    Set<Term> near = Cones.nearest(condition, REACH);
+    if (near.size() >= REACH) {
+      Cones.nearest(condition, REACH * REACH, Set.of(), part -> part.op() != Op.FUNCTION).stream()
+          .filter(part -> part.op() == Op.VARIABLE && part.bits() >= 2 * Long.SIZE)
+          .forEach(near::add);
+    }
+    return near;
   }
 
   /** Follows the stack of assumptions. */

@@ -58,6 +58,7 @@ enum Reordering {
       if (!kind.joined(one).isEmpty() && !kind.joined(other).isEmpty()) {
         Set<Term> mine = kind.members(one, budget);
         Set<Term> theirs = kind.members(other, budget);
+        kind.dropConstants(mine, theirs);
         if (mine.size() > FEW
             && (kind.pairUp(mine, theirs, partners, proof)
                 || kind.agreeInGroups(mine, theirs, proof))) {
@@ -92,14 +93,14 @@ enum Reordering {
 
   /**
    * Compares what comes from the same loads, as where a word is tested byte by byte. What comes
-   * from none is part of each group.
+   * from none is part of each group, which only {@code ^} minds.
    */
   private boolean agreeInGroups(Set<Term> mine, Set<Term> theirs, BiPredicate<Term, Term> proof) {
     Set<Term> open = Sets.symmetricDifference(mine, theirs).immutableCopy();
     Set<Term> loaded = ImmutableSet.copyOf(Sets.filter(open, word -> !Cones.loads(word).isEmpty()));
     Collection<Collection<Term>> groups =
         Multimaps.index(loaded, Cones.groups(loaded)::apply).asMap().values();
-    return this != XOR
+    return (this != XOR || loaded.size() == open.size())
         && groups.size() > 1
         && groups.stream()
             .map(group -> Sets.union(ImmutableSet.copyOf(group), Sets.difference(open, loaded)))
@@ -170,6 +171,11 @@ enum Reordering {
   }
 
   private List<Term> joined(Term inner, int bits, boolean signed) {
+    if (this == XOR && inner.op() == Op.NOT) {
+      return List.of(
+          inner.operand(0).resize(bits, signed),
+          Term.constant(-1, inner.bits()).resize(bits, signed));
+    }
     if (inner.op() != (op.isBitwise() ? op : Op.SELECT)) {
       return List.of();
     }
@@ -189,10 +195,9 @@ enum Reordering {
         : List.of();
   }
 
-  /** What the chain joins, with one constant for all its constants, unless that does nothing. */
+  /** What the chain joins, with one constant for all its constants. */
   private Set<Term> members(Term chain, ProofBudget budget) {
-    Term neutral = neutral(chain.bits());
-    Term constant = neutral;
+    Term constant = neutral(chain.bits());
     Set<Term> members = new LinkedHashSet<>();
     Set<Term> seen = new HashSet<>();
     Deque<Term> pending = new ArrayDeque<>(List.of(chain));
@@ -209,11 +214,21 @@ enum Reordering {
         members.add(term);
       }
     }
-    Term known = constant;
-    if (!known.equals(neutral) && members.stream().noneMatch(each -> absorbs(each, known))) {
-      members.add(known);
-    }
+    members.add(constant);
     return members;
+  }
+
+  /** Takes out each constant that does nothing, since a word of either chain lies beyond it. */
+  private void dropConstants(Set<Term> mine, Set<Term> theirs) {
+    List<Term> words =
+        Sets.union(mine, theirs).stream().filter(each -> !each.isConstant()).toList();
+    for (Set<Term> side : List.of(mine, theirs)) {
+      side.removeIf(
+          each ->
+              each.isConstant()
+                  && (each.equals(neutral(each.bits()))
+                      || words.stream().anyMatch(word -> absorbs(word, each))));
+    }
   }
 
   /** Whether the word is its own extreme with the constant, whatever its value. */

@@ -66,8 +66,9 @@ final class Summands {
     if (term.op() == Op.ADD || term.op() == Op.SUBTRACT) {
       add(term.operand(0), factor);
       add(term.operand(1), term.op() == Op.ADD ? factor : factor.negate());
-    } else if (term.op() == Op.MULTIPLY && term.operand(1).isConstant()) {
-      add(term.operand(0), factor.multiply(term.operand(1)));
+    } else if ((term.op() == Op.MULTIPLY || term.op() == Op.SHIFT_LEFT)
+        && term.operand(1).isConstant()) {
+      add(term.operand(0), factor.apply(term.op(), term.operand(1)));
     } else if ((term.op() == Op.ZERO_EXTEND || term.op() == Op.SIGN_EXTEND)
         && isExactSum(term.operand(0), term.op().isSigned())) {
       for (Term part : term.operand(0).operands()) {
@@ -88,22 +89,27 @@ final class Summands {
 
   /** A choice between a sum and that sum with a little more is the sum, plus that or nothing. */
   private boolean addsConditionally(Term choice, Term factor) {
-    boolean isFirstLater = choice.operand(1).id() > choice.operand(2).id();
-    Term before = choice.operand(isFirstLater ? 2 : 1);
-    Summands step = new Summands(choice.operand(isFirstLater ? 1 : 2), before, budget, false);
+    Summands step = new Summands(choice.operand(1), choice.operand(2), budget, false);
     if (!step.hasCancelled || step.isLong()) {
       return false;
     }
+    boolean isFirstMore =
+        step.factors.isEmpty()
+            ? choice.operand(1).id() > choice.operand(2).id()
+            : new Summands(choice.operand(1), zero, budget, false)
+                .factors
+                .keySet()
+                .containsAll(step.factors.keySet());
     Term sign =
         zero.add(step.factors.values().stream().anyMatch(each -> each.isNegative().is(0)) ? 1 : -1);
     Term amount = step.constant.multiply(sign);
     for (Map.Entry<Term, Term> each : step.factors.entrySet()) {
       amount = each.getKey().multiply(each.getValue().multiply(sign)).add(amount);
     }
-    add(before, factor);
+    add(choice.operand(isFirstMore ? 2 : 1), factor);
     add(
-        choice.operand(0).select(isFirstLater ? amount : zero, isFirstLater ? zero : amount),
-        factor.multiply(sign));
+        choice.operand(0).select(isFirstMore ? amount : zero, isFirstMore ? zero : amount),
+        factor.multiply(isFirstMore ? sign : sign.negate()));
     return true;
   }
 

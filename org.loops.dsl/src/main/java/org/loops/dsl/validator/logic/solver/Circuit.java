@@ -31,10 +31,6 @@ final class Circuit {
     conditions.forEach(condition -> require(word(condition)[0]));
   }
 
-  boolean isEvidentlyFalse() {
-    return goal == FALSE;
-  }
-
   Answer simulate() {
     return gates.simulate(goal, this::values);
   }

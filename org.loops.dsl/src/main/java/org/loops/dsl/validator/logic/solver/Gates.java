@@ -76,13 +76,7 @@ final class Gates {
     if (a < 0 || b < 0) {
       return Integer.signum(a) * Integer.signum(b) * xor(Math.abs(a), Math.abs(b));
     }
-    if (a == b || a == TRUE || b == TRUE) {
-      return a == b ? FALSE : a == TRUE ? -b : -a;
-    }
-    int earlier = Math.min(a, b);
-    Gate later = gates.get(Math.max(a, b));
-    boolean isUndone = later.isXor() && (later.left() == earlier || later.right() == earlier);
-    return isUndone ? later.left() + later.right() - earlier : gate(true, a, b);
+    return a == b ? FALSE : a == TRUE ? -b : b == TRUE ? -a : gate(true, a, b);
   }
 
   int choice(int condition, int then, int otherwise) {

@@ -30,8 +30,6 @@ public final class Solver {
 
   private static final Limits SHORT = new Limits(30_000, 1500);
 
-  private static final int CASE_STEPS = 100;
-
   private final LongConsumer meter;
   private final TermPool shapes = new TermPool(List.of());
   private final Map<Leaf, Term> variables = new HashMap<>();
@@ -85,8 +83,6 @@ public final class Solver {
     if (Suitability.ofGates(parts, limits) && !Suitability.ofArithmetic(parts)) {
       attempts.add(() -> circuit.get().simulate());
     }
-    Suitability.shiftCount(parts)
-        .ifPresent(count -> attempts.add(() -> forEachValue(count, conditions)));
     for (Limits each :
         limits.conflicts() > SHORT.conflicts() ? List.of(SHORT, limits) : List.of(limits)) {
       if (parts.stream().anyMatch(part -> part.bits() > 1)) {
@@ -105,20 +101,6 @@ public final class Solver {
       }
     }
     return answer;
-  }
-
-  /** Once its count is known a shift is mere wiring, so that equal words get the same gates. */
-  private Answer forEachValue(Term variable, List<Term> conditions) {
-    Term all = Term.concat(conditions).equalTo(-1);
-    for (int above = 0; above <= variable.range().size().intValue(); above++) {
-      Term value = Term.constant(variable.range().min(), variable.bits()).add(above);
-      Term known = all.substitute(each -> each.equals(variable) ? value : each);
-      meter.accept(CASE_STEPS);
-      if (!new Circuit(List.of(known), meter).isEvidentlyFalse()) {
-        return new Answer.Unknown();
-      }
-    }
-    return new Answer.Impossible();
   }
 
   private static boolean holds(List<Term> conditions, Map<Term, BigInteger> values) {

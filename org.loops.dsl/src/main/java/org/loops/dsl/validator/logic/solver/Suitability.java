@@ -1,9 +1,6 @@
 package org.loops.dsl.validator.logic.solver;
 
 import java.util.Collection;
-import java.util.HashSet;
-import java.util.Optional;
-import java.util.Set;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 
@@ -30,17 +27,6 @@ public final class Suitability {
         && (limits.conflicts() >= CONFLICTS_FOR_SUMS
             || parts.stream().anyMatch(part -> !isLinear(part))
             || parts.stream().allMatch(part -> part.bits() < Long.SIZE));
-  }
-
-  /** The one variable that all counts of shifts depend on, if it has few values. */
-  static Optional<Term> shiftCount(Collection<Term> parts) {
-    Set<Term> variables = new HashSet<>();
-    parts.stream()
-        .filter(part -> part.op().isShift())
-        .forEach(shift -> variables.addAll(shift.operand(1).variables()));
-    return variables.stream()
-        .findAny()
-        .filter(only -> variables.size() == 1 && only.range().size().bitLength() <= Byte.SIZE);
   }
 
   static boolean ofArithmetic(Collection<Term> parts) {

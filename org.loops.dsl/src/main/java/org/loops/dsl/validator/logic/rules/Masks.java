@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.logic;
+package org.loops.dsl.validator.logic.rules;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import org.loops.dsl.term.TermPool;
  * The rules that turn what vector code does back into what a plain loop does. Most are about masks,
  * which are conditions spread over a lane or gathered into a word. Trusted.
  */
-enum Masks implements TermPool.Rule {
+public enum Masks implements TermPool.Rule {
   /** Bits above an extended word are copies of its sign. */
   COPIES_OF_SIGN,
   /** A bitwise operation on two masks is the mask of that operation on their conditions. */
@@ -153,9 +153,9 @@ enum Masks implements TermPool.Rule {
               : Optional.empty();
       case NEEDLESS_CLAMP ->
           op == Op.SELECT
+                  && left.op() == Op.LESS
                   && right.isConstant()
-                  && term.operand(1).range(false).max().equals(right.value())
-                  && left.equals(term.operand(1).lessThan(right, false))
+                  && isNeedlessClamp(left.operand(0), left.operand(1), term)
               ? Optional.of(term.operand(1))
               : Optional.empty();
       case NO_SIGN ->
@@ -189,6 +189,13 @@ enum Masks implements TermPool.Rule {
         word.extract(half, bits)
             .subtract(less.extract(half, bits))
             .extract(extract.low() - half, extract.bits()));
+  }
+
+  private static boolean isNeedlessClamp(Term word, Term most, Term choice) {
+    return most.isConstant()
+        && word.range(false).max().equals(most.value())
+        && choice.operand(2).equals(most.resize(choice.bits(), false))
+        && choice.operand(1).equals(word.resize(choice.bits(), false));
   }
 
   private static boolean isJoined(Term word) {

@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.logic;
+package org.loops.dsl.validator.logic.rules;
 
 import static java.math.BigInteger.ONE;
 
@@ -58,6 +58,14 @@ public final class Sums implements TermPool.Rule {
     return switch (term.op()) {
       case ADD -> Optional.of(of(left).plus(of(right), ONE));
       case SUBTRACT -> Optional.of(of(left).minus(of(right)));
+      case SELECT ->
+          right.isConstant() && term.operand(1).isConstant()
+              ? Optional.of(
+                  of(right)
+                      .plus(
+                          of(left.resize(term.bits(), false)),
+                          term.operand(1).subtract(right).value()))
+              : Optional.empty();
       case NOT -> Optional.of(of(Term.constant(-1, term.bits())).minus(of(left)));
       case MULTIPLY ->
           right.isConstant() ? Optional.of(of(left).times(right.value())) : Optional.empty();

@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.logic;
+package org.loops.dsl.validator.logic.rules;
 
 import java.math.BigInteger;
 import java.util.List;

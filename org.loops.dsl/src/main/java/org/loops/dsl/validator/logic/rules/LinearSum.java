@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.logic;
+package org.loops.dsl.validator.logic.rules;
 
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
@@ -11,7 +11,7 @@ import org.loops.dsl.term.TwosComplement;
 
 /** A constant plus multiples of terms, modulo the size of a word. No factor is 0. Trusted. */
 public record LinearSum(int bits, Map<Term, BigInteger> factors, BigInteger constant) {
-  static LinearSum of(Term term) {
+  public static LinearSum of(Term term) {
     return term.isConstant()
         ? new LinearSum(term.bits(), Map.of(), term.value())
         : new LinearSum(term.bits(), Map.of(term, ONE), ZERO);
