@@ -112,7 +112,7 @@ final class CatchUp {
     }
     Forgetting forgetting = new Forgetting(logic, hint, course, new PathPair(source, target));
     if (has(Trait.FORGETS) && !isUnknown(hint.from().apply(target.detached()))) {
-      forgetting.ofPaths(shared);
+      forgetting.ofPaths(shared, iterations.written(source));
     } else if (has(Trait.NAMES_LEFT)) {
       hint.countdown().ifPresent(forgetting::name);
     } else if (hint.sure() > 0) {

@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.product;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import org.loops.dsl.validator.execution.Location;
 import org.loops.dsl.validator.execution.Path;
 import org.loops.dsl.validator.execution.PathPair;
 import org.loops.dsl.validator.execution.Point;
+import org.loops.dsl.validator.logic.ByteArrays;
 import org.loops.dsl.validator.logic.Logic;
 
 /**
@@ -22,14 +24,18 @@ import org.loops.dsl.validator.logic.Logic;
  * question then has to know by which blocks the loop has come here. Trusted.
  */
 record Forgetting(Logic logic, Point.Checkpoint hint, Course course, PathPair state) {
-  /** The position, and all that depends on the way here. */
-  void ofPaths(Set<Location> carried) {
-    for (Location location : hint.held()) {
+  /**
+   * The position, and all that depends on the way here. The source's iterations change the {@code
+   * written} locations.
+   */
+  void ofPaths(Set<Location> carried, List<Location> written) {
+    for (Location location : Iterables.concat(hint.held(), written)) {
       state
           .get(location)
-          .filter(value -> value.term().op() == Op.SELECT)
-          .ifPresent(
-              value -> set(location, logic.variable(location.toString(), value.term().bits())));
+          .filter(value -> value.term().op() == Op.SELECT && !location.isUnbounded())
+          .filter(value -> !location.side().isSource() || !ByteArrays.isArray(value.term()))
+          .map(value -> value.with(logic.variable(location.toString(), value.term().bits())))
+          .ifPresent(value -> state.of(location).set(location, value));
     }
     place(anyPosition());
     assume(carried);

@@ -54,6 +54,14 @@ final class Iterations {
     return Course.iterate(head, path).orElse(path).under(path.guard());
   }
 
+  /** The locations that an iteration changes. */
+  List<Location> written(Path source) {
+    Obligations.Mark start = obligations.mark();
+    List<Location> written = throughIteration(source).differences(source);
+    obligations.reset(start);
+    return written;
+  }
+
   /** Notes the accesses of iterations that the source is yet to do, and that the last is safe. */
   void runAhead(Path source, int iterations) {
     Optional<Path> next = Optional.of(source.under(source.guard()));
