@@ -87,9 +87,7 @@ final class EqualitySearch {
             entry
                 .source()
                 .locations(each -> !changed.contains(each) && sourceHead.isLive().test(each)));
-        lowBits(register, others, back)
-            .or(() -> constant(register, others, back))
-            .ifPresent(copy -> relations.put(register, copy));
+        lowBits(register, others, back).ifPresent(copy -> relations.put(register, copy));
       }
     }
     return new CouplingInvariant(relations, new BitSet());
@@ -103,18 +101,6 @@ final class EqualitySearch {
   private Optional<Relation.Copy> lowBits(
       Location location, List<Location> leaders, PathPair back) {
     return best(location, leaders, back, Byte.SIZE, false);
-  }
-
-  /** The source's terms may show that a value stays a constant, where the target's do not. */
-  private Optional<Relation.Copy> constant(
-      Location register, List<Location> others, PathPair back) {
-    List<Location> constants =
-        others.stream()
-            .filter(each -> back.get(each).filter(value -> value.term().isConstant()).isPresent())
-            .toList();
-    Optional<Relation.Copy> copy = best(register, constants, back, Byte.SIZE, true);
-    copy.ifPresent(any -> proved.add(register));
-    return copy;
   }
 
   /** Whether equal terms were not enough to pair it. */

@@ -53,7 +53,7 @@ public enum Normalisation implements TermPool.Rule {
   LESS_OR_EQUAL,
   /** {@code c ? 1 : 0} is {@code c}, extended, and {@code (c ? 3 : 4) == 3} is {@code c}. */
   CHOICE_OF_CONSTANTS,
-  /** {@code x == 0 ? 0 : x} is {@code x}, also where that is extended. */
+  /** {@code x == y ? y : x} is {@code x}, also where that is extended. */
   NEEDLESS_CHOICE,
   /** A minimum or a maximum compares the older of its operands with the younger. */
   EXTREME,
@@ -118,10 +118,9 @@ public enum Normalisation implements TermPool.Rule {
       case CHOICE_OF_CONSTANTS -> choice(term, left, right);
       case NEEDLESS_CHOICE ->
           op == Op.SELECT
-                  && term.operand(1).is(0)
                   && right.bits() > 1
                   && left.op() == Op.EQUAL
-                  && left.equals(right.equalTo(0))
+                  && left.equals(right.equalTo(term.operand(1)))
               ? Optional.of(right)
               : Optional.empty();
       case EXTREME ->
