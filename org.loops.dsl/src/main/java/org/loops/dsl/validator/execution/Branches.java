@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.execution;
 
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,11 @@ public final class Branches {
   /** The target's conditions that the source has yet to come to, with the guards before them. */
   private final Map<Term, Guard> open = new LinkedHashMap<>();
 
+  /**
+   * What each of the source's was found to equal. It may run a branch twice, to try a back edge.
+   */
+  private final Map<Term, Term> partners = new HashMap<>();
+
   public Branches(Logic logic) {
     this.logic = logic;
   }
@@ -32,7 +38,7 @@ public final class Branches {
     if (condition.op() == Op.NOT) {
       return usual(where, condition.operand(0), bySource).not();
     }
-    if (logic.findGuard(condition).isPresent()) {
+    if (logic.findGuard(condition).isPresent() && !(bySource && partners.containsKey(condition))) {
       open.remove(bySource ? condition : Term.TRUE);
       return condition;
     }
@@ -41,12 +47,15 @@ public final class Branches {
       return condition;
     }
     Optional<Term> same =
-        open.keySet().stream()
-            .filter(each -> !open.get(each).and(where).isNever())
-            .limit(MOST)
-            .flatMap(each -> Stream.of(each, each.not()))
+        Stream.concat(
+                Stream.ofNullable(partners.get(condition)),
+                open.keySet().stream()
+                    .filter(each -> !open.get(each).and(where).isNever())
+                    .limit(MOST)
+                    .flatMap(each -> Stream.of(each, each.not())))
             .filter(each -> logic.prover().provesSame(where, condition, each, 0, Effort.GUESS))
             .findFirst();
+    same.ifPresent(each -> partners.put(condition, each));
     same.ifPresent(each -> open.remove(each.op() == Op.NOT ? each.operand(0) : each));
     return same.or(() -> constant(where, condition)).orElse(condition);
   }
