@@ -41,6 +41,8 @@ public final class Obligations {
    */
   public record Prospect(Guard guard, List<Access> accesses, boolean isSure) {}
 
+  private static final int ANY_NUMBER = 77;
+
   private final Logic logic;
   private final List<Claim> claims = new ArrayList<>();
   private final List<Access> made = new ArrayList<>();
@@ -48,6 +50,7 @@ public final class Obligations {
   private final ListMultimap<Term, Access> allowedAt = ArrayListMultimap.create();
   private final List<Prospect> prospects = new ArrayList<>();
 
+  private final Map<Term, Term> samples = new HashMap<>();
   private Mark postponed = new Mark(0, 0, 0, 0, 0);
 
   public Obligations(Logic logic) {
@@ -250,25 +253,26 @@ public final class Obligations {
 
   /** Those that meet an access for one choice of values, as where a counter is narrow. */
   private List<Access> likely(Access access, List<Access> candidates) {
-    List<Term> gaps =
-        Lists.transform(candidates, each -> each.address().subtract(access.address()));
-    Map<Term, Term> values = new HashMap<>();
-    for (Term part : Term.parts(gaps)) {
-      boolean isUnknown = part.op() == Op.VARIABLE || part.op() == Op.FUNCTION;
-      values.put(
-          part,
-          isUnknown
-              ? Term.constant(77, part.bits())
-              : part.with(Lists.transform(part.operands(), values::get)));
+    long own = sampled(access.address()).value().longValue();
+    return candidates.stream()
+        .filter(
+            each -> {
+              long gap = sampled(each.address()).value().longValue() - own;
+              return gap > -each.bytes() && gap < access.bytes();
+            })
+        .toList();
+  }
+
+  private Term sampled(Term word) {
+    Term value = samples.get(word);
+    if (value == null) {
+      value =
+          word.op() == Op.VARIABLE || word.op() == Op.FUNCTION
+              ? Term.constant(ANY_NUMBER, word.bits())
+              : word.with(word.operands().stream().map(this::sampled).toList());
+      samples.put(word, value);
     }
-    List<Access> near = new ArrayList<>();
-    for (int at = 0; at < candidates.size(); at++) {
-      long gap = values.get(gaps.get(at)).value(true).longValue();
-      if (gap > -candidates.get(at).bytes() && gap < access.bytes()) {
-        near.add(candidates.get(at));
-      }
-    }
-    return near;
+    return value;
   }
 
   private boolean isCovered(Access access, Guard where, List<Access> candidates) {
