@@ -26,7 +26,8 @@ final class CompileTime {
       List.of(
           new Shape("copies of an unrolled loop", 20_000, CompileTime::unrolled),
           new Shape("functions", 1_000, CompileTime::functions),
-          new Shape("variables", 2_000, CompileTime::variables));
+          new Shape("variables", 2_000, CompileTime::variables),
+          new Shape("loops with an exit", 200, CompileTime::loops));
 
   private final Workshop workshop;
 
@@ -121,6 +122,16 @@ final class CompileTime {
         "f",
         repeated(
             count, i -> "reg u64 v# = x;\nv# <<r= 7;\nx += v#;\n".replace("#", String.valueOf(i))));
+  }
+
+  private static String loops(int count) {
+    return function(
+        "f",
+        repeated(
+            count,
+            i ->
+                "for reg u64 i = 0 to 9 { x <<r= 7;  if x == %d { break; }  x += i; }\n"
+                    .formatted(i)));
   }
 
   private static String function(String name, String body) {

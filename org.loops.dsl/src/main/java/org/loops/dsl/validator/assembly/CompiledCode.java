@@ -18,11 +18,4 @@ public record CompiledCode(
     CodeHints hints) {
 
   /** For a file that was made from the same source under the same options. */
-  public CompiledCode withText(SourceFile other) {
-    return new CompiledCode(other, reader, target, convention, hints);
-  }
-
-  public CompiledCode withHints(CodeHints others) {
-    return new CompiledCode(text, reader, target, convention, others);
-  }
 }

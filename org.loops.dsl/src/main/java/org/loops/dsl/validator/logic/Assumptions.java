@@ -1,6 +1,7 @@
 package org.loops.dsl.validator.logic;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,6 +25,10 @@ public final class Assumptions {
 
   private final List<Assumption> all = new ArrayList<>();
   private final ListMultimap<Term, Guard> guards = ArrayListMultimap.create();
+
+  /** Each loop leaves some, so they are kept by their latest condition. */
+  private final ListMultimap<Integer, Guard> impossible = ArrayListMultimap.create();
+
   private Consumer<Boolean> listener = isTakenBack -> {};
   private int serial;
 
@@ -36,17 +41,25 @@ public final class Assumptions {
     if (!fact.is(1) && !has(guard, fact)) {
       all.add(new Assumption(serial++, guard, fact));
       listener.accept(false);
-      guards.put(fact, guard);
+      alike(guard, fact).add(guard);
     }
   }
 
   /** Whether this very fact is assumed wherever the guard holds. */
   boolean has(Guard guard, Term fact) {
     Guard open = guard;
-    for (Guard covered : guards.get(fact)) {
+    Iterable<Guard> known =
+        fact.is(0)
+            ? Iterables.concat(Iterables.transform(guard.levels(), impossible::get))
+            : guards.get(fact);
+    for (Guard covered : known) {
       open = open.andNot(covered);
     }
     return open.isNever();
+  }
+
+  private List<Guard> alike(Guard guard, Term fact) {
+    return fact.is(0) ? impossible.get(guard.level) : guards.get(fact);
   }
 
   public List<Assumption> all() {
@@ -65,7 +78,8 @@ public final class Assumptions {
   /** Takes back all but the first so many. */
   public void truncate(int size) {
     while (all.size() > size) {
-      List<Guard> same = guards.get(all.remove(all.size() - 1).fact());
+      Assumption last = all.remove(all.size() - 1);
+      List<Guard> same = alike(last.guard(), last.fact());
       same.remove(same.size() - 1);
       listener.accept(true);
     }

@@ -1,8 +1,12 @@
 package org.loops.dsl.validator.logic;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.loops.dsl.term.Term;
@@ -88,6 +92,13 @@ public final class Guard {
       all.add(rest.against(rest.tail().andNot(rest)).term());
     }
     return isNever() ? List.of(Term.FALSE) : all;
+  }
+
+  /** Those of the conditions that it depends on, and 0. */
+  Set<Integer> levels() {
+    Traverser<Guard> nodes =
+        Traverser.forGraph(node -> node.level == 0 ? List.of() : List.of(node.high, node.low));
+    return ImmutableSet.copyOf(Iterables.transform(nodes.breadthFirst(this), node -> node.level));
   }
 
   /** The first node below it that each way to {@link #ALWAYS} passes. */

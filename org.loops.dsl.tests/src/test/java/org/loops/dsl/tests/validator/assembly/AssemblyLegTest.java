@@ -192,7 +192,7 @@ class AssemblyLegTest {
   void aFileMayHaveBeenThroughAnEditorOfWindows() {
     String text = "\uFEFF# mine\r\n" + FRAMES.code().text().text().replace("\n", "\r\n\r\n");
 
-    assertThat(failure(FRAMES, FRAMES.code().withText(new SourceFile("given.s", text)))).isEmpty();
+    assertThat(failure(FRAMES, withText(FRAMES.code(), new SourceFile("given.s", text)))).isEmpty();
   }
 
   @Test
@@ -286,7 +286,7 @@ class AssemblyLegTest {
             all.functions(), Maps.transformValues(all.dataLabels(), label -> ".Lliteral.1"));
 
     assertRefused(FRAMES, with(FRAMES, "mix", moved), "mix", "another value");
-    assertRefused(FRAMES, FRAMES.code().withHints(otherData), "mix", "with these bytes");
+    assertRefused(FRAMES, withHints(FRAMES.code(), otherData), "mix", "with these bytes");
     assertRefused(FRAMES, without("mix"), "sum", "calls something");
     assertRefused(FRAMES, without("sum"), "sum", "no code");
   }
@@ -321,7 +321,7 @@ class AssemblyLegTest {
     String result =
         text.replaceFirst(
             Pattern.quote(wanted), Matcher.quoteReplacement(changed.replace('/', '\n')));
-    return stages.code().withText(new SourceFile("given.s", result));
+    return withText(stages.code(), new SourceFile("given.s", result));
   }
 
   private static OfFunction hints(Stages stages, String name) {
@@ -359,16 +359,15 @@ class AssemblyLegTest {
     CodeHints all = stages.code().hints();
     Map<String, OfFunction> functions = new HashMap<>(all.functions());
     functions.put(name, hints);
-    return stages.code().withHints(new CodeHints(functions, all.dataLabels()));
+    return withHints(stages.code(), new CodeHints(functions, all.dataLabels()));
   }
 
   private static CompiledCode without(String name) {
     CodeHints all = FRAMES.code().hints();
-    return FRAMES
-        .code()
-        .withHints(
-            new CodeHints(
-                Maps.filterKeys(all.functions(), each -> !each.equals(name)), all.dataLabels()));
+    return withHints(
+        FRAMES.code(),
+        new CodeHints(
+            Maps.filterKeys(all.functions(), each -> !each.equals(name)), all.dataLabels()));
   }
 
   private static void assertRefused(
@@ -390,5 +389,13 @@ class AssemblyLegTest {
       }
     }
     return "";
+  }
+
+  private static CompiledCode withText(CompiledCode code, SourceFile text) {
+    return new CompiledCode(text, code.reader(), code.target(), code.convention(), code.hints());
+  }
+
+  private static CompiledCode withHints(CompiledCode code, CodeHints hints) {
+    return new CompiledCode(code.text(), code.reader(), code.target(), code.convention(), hints);
   }
 }
