@@ -15,7 +15,4 @@ public record CompiledCode(
     AssemblyListing.Reader reader,
     Target target,
     Abi convention,
-    CodeHints hints) {
-
-  /** For a file that was made from the same source under the same options. */
-}
+    CodeHints hints) {}
