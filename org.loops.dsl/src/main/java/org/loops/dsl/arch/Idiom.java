@@ -9,6 +9,10 @@ public enum Idiom {
   ADD_WITH_FLAGS,
   /** {@code flags, un = (un, un)}. */
   SUBTRACT_WITH_FLAGS,
+  /** {@code flags, un = (un)}: adds 1, and leaves the carry as it is. */
+  INCREMENT,
+  /** The same, but it subtracts. */
+  DECREMENT,
   /** {@code un = (bool)}: 1 or 0. */
   BOOL_TO_WORD,
   /** {@code un = (un)}. */

@@ -83,6 +83,7 @@ public enum Code {
   CARRIED_VALUE("E0702"),
   IRREGULAR_ACCESS("E0703"),
   TOO_MANY_VECTORS("E0704"),
+  FEWER_LANES("W0701"),
 
   // What the safety check cannot rule out.
   MAY_BE_OUT_OF_BOUNDS("E1001"),

@@ -1,6 +1,7 @@
 package org.loops.dsl.flow;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -73,11 +74,24 @@ public final class Liveness {
     atEntry = Dataflow.backward(new Transfers(visitor), body, live);
   }
 
+  /** Within a block, after which those variables are live. Every branch is needed. */
+  public static Liveness ofBlock(List<Statement> block, Collection<Variable> atEnd) {
+    return new Liveness(
+        Statement.withOwnLabels(block),
+        List.copyOf(atEnd),
+        Needed.BRANCHES_TOO,
+        (statement, live) -> {});
+  }
+
+  /** Within a block, after which nothing is live. Every statement is needed. */
+  public static Liveness ofAllIn(List<Statement> block) {
+    return new Liveness(
+        Statement.withOwnLabels(block), List.of(), Needed.EVERYTHING, (statement, live) -> {});
+  }
+
   /** The variables that a block may read, or write in part, before it overwrites them. */
   public static Set<Variable> exposedIn(List<Statement> block) {
-    return new Liveness(
-            Statement.withOwnLabels(block), List.of(), Needed.EVERYTHING, (statement, live) -> {})
-        .atEntry;
+    return ofAllIn(block).atEntry;
   }
 
   /**

@@ -9,14 +9,11 @@ import static org.loops.dsl.ir.Values.minus;
 import static org.loops.dsl.lowering.block.LoweredBlock.lowering;
 
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Idiom;
-import org.loops.dsl.arch.Instruction;
-import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -172,14 +169,7 @@ final class CountedLoops {
     Type.Word type = (Type.Word) counter.type();
     if (type.isSigned()) {
       Idiom idiom = space.down() ? Idiom.SUBTRACT_WITH_FLAGS : Idiom.ADD_WITH_FLAGS;
-      Instruction add = out.target().instructionFor(idiom, type.bits()).orElseThrow();
-      Place unused = new Place.Discard(Type.BOOL, out.span());
-      List<Place> targets = new ArrayList<>();
-      for (Port port : add.outputs()) {
-        boolean overflow = port instanceof Port.InFlag in && in.flag().role() == Flag.Role.OVERFLOW;
-        targets.add(overflow ? wrapped : port.isBool() ? unused : bits);
-      }
-      out.operate(targets, new Operator.Intrinsic(add), bits, stride);
+      out.withFlag(idiom, bits, Flag.Role.OVERFLOW, wrapped, bits, stride);
     } else {
       Operator.Kind kind =
           space.down() ? Operator.Kind.SUBTRACT_WITH_BORROW : Operator.Kind.ADD_WITH_CARRY;

@@ -24,7 +24,10 @@ public final class Lowering implements Rewriter, TypedVisitor<Consumer<LoweredBl
 
   private final LoweredBlock.Context context;
 
+  private final Carries carries;
+
   private Lowering(Program program, Target target) {
+    this.carries = new Carries(program);
     this.context = new LoweredBlock.Context(this, target, program.functionsByName());
   }
 
@@ -45,9 +48,20 @@ public final class Lowering implements Rewriter, TypedVisitor<Consumer<LoweredBl
 
   @Override
   public Consumer<LoweredBlock> visitForLoop(ForLoop loop) {
-    return loop.space().counted()
-        ? new CountedLoops(loop)::lower
-        : out -> ForEachLoops.lower((ForEach) loop, out);
+    return out ->
+        carries
+            .of(loop)
+            .ifPresentOrElse(
+                carry -> CarryLoops.lower(loop, carry, Lowering::forLoop, out),
+                () -> forLoop(loop, out));
+  }
+
+  private static void forLoop(ForLoop loop, LoweredBlock out) {
+    if (loop.space().counted()) {
+      new CountedLoops(loop).lower(out);
+    } else {
+      ForEachLoops.lower((ForEach) loop, out);
+    }
   }
 
   @Override

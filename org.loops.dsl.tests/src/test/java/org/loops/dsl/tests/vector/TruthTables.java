@@ -26,6 +26,7 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.analysis.Sum;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
@@ -44,7 +45,7 @@ final class TruthTables {
   private static final Span NOWHERE =
       Compiled.source("fn f() {}").result().source().program().functions().get(0).site().span();
 
-  final Graph graph = new Graph(Long.SIZE);
+  final Graph graph = new Graph(Long.SIZE, Site.at(NOWHERE));
   final Node x;
   final Node y;
 
@@ -186,7 +187,7 @@ final class TruthTables {
         Node.KnownTable table = (Node.KnownTable) node.detail;
         yield bytes(node, at -> table.at((int) (a >> (8 * at) & 0x7f) % table.bytes()));
       }
-      case CONSTANT, INPUT, LOAD -> throw new AssertionError("a leaf with operands");
+      case CONSTANT, INPUT, LOAD, PRIVATE -> throw new AssertionError("a leaf with operands");
     };
   }
 }

@@ -40,6 +40,11 @@ class VectorPropertyTest {
     checkBatches(Integer.getInteger("loops", BATCH), RandomEarlyStop::new);
   }
 
+  @Test
+  void privateStateAndInnerLoopsChangeNoResult() {
+    checkBatches(Integer.getInteger("loops", BATCH), dice -> new RandomRounds(dice, false));
+  }
+
   private static void checkBatches(int loops, Function<Dice, RandomLoop> generator) {
     int first = Integer.getInteger("seed", 0);
     int vectorised = 0;

@@ -229,13 +229,28 @@ public record Checkpoint(
             && whole.variable().name().equals(NOTE));
   }
 
-  /** The function without its checkpoints, lemmas and notes. */
+  /** Whether it is marked as a loop inside a block, which the validator is to run out. */
+  public static boolean isInnerLoop(Statement statement) {
+    return statement instanceof Statement.While
+        && statement.site().has(KnownAnnotation.VECTOR)
+        && !statement.isQuantified();
+  }
+
+  /** The function without its checkpoints, lemmas, notes and marks. */
   public static Function dropAll(Function function) {
     return function.map(
         new Rewriter() {
           @Override
           public void statement(Statement statement, List<Statement> out) {
-            if (!isHint(statement)) {
+            if (isInnerLoop(statement) && statement instanceof Statement.While loop) {
+              out.add(
+                  new Statement.While(
+                      loop.before(),
+                      loop.condition(),
+                      loop.body(),
+                      loop.counter(),
+                      loop.site().bare()));
+            } else if (!isHint(statement)) {
               out.add(statement.map(this));
             }
           }

@@ -11,6 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Idiom;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
@@ -126,6 +130,18 @@ public final class LoweredBlock {
 
   public void operate(List<Place> targets, Operator operator, Expr... inputs) {
     add(new Statement.Operation(targets, operator, List.of(inputs), site));
+  }
+
+  /** Runs the instruction for an idiom, and keeps its result and one of its flags. */
+  public void withFlag(Idiom idiom, Place result, Flag.Role role, Place flag, Expr... inputs) {
+    Instruction row =
+        target().instructionFor(idiom, ((Type.Word) result.type()).bits()).orElseThrow();
+    List<Place> targets = new ArrayList<>();
+    for (Port port : row.outputs()) {
+      boolean isWanted = port instanceof Port.InFlag in && in.flag().role() == role;
+      targets.add(isWanted ? flag : port.isBool() ? new Place.Discard(Type.BOOL, span()) : result);
+    }
+    operate(targets, new Operator.Intrinsic(row), inputs);
   }
 
   /** {@code target op= operand}. */

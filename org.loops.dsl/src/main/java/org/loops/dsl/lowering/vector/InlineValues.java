@@ -108,6 +108,11 @@ final class InlineValues {
         .map(probe -> check(new Expr.Truth(false), Site.at(statement.site().span())));
   }
 
+  boolean hasOneCopy(Statement statement) {
+    Probe probe = probes.get(statement.site());
+    return probe == null || copies(probe).size() == 1;
+  }
+
   /** Adds a copy for each set of values. Each is given a rewriter that puts them in. */
   void forEachCopy(Statement statement, BiConsumer<Rewriter, CodeBuffer> copy, CodeBuffer out) {
     Probe probe = probes.get(statement.site());

@@ -10,15 +10,19 @@ import java.util.stream.Stream;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Fragment;
 import org.loops.dsl.ir.analysis.Inlining;
@@ -66,7 +70,7 @@ final class LoopBodies {
         Stream.concat(
                 program.functions().stream().filter(each -> needed.contains(each.name())),
                 Stream.of(own))
-            .map(each -> each.map(first))
+            .map(each -> each.map(first).mapStatements(LoopBodies::byCells))
             .toList();
     Program typed = new Program(program.pointer(), globals(), all, List.of());
     Optional<Fragment> fragment =
@@ -78,6 +82,22 @@ final class LoopBodies {
     known.forEach(global -> globals.putIfAbsent(global.variable(), global));
     known.addAll(pointersToGlobals(around));
     return fragment.map(done -> new Fragment(done.block(), done.origins(), known));
+  }
+
+  /** A private array must be copied in words of the size in which it is used. */
+  private static Statement byCells(Statement statement) {
+    if (statement.is(Operator.Kind.COPY)) {
+      for (Expr side : List.of(statement.targets().get(0), statement.inputs().get(0))) {
+        if (side instanceof Place.Var whole
+            && whole.hasStorage(Storage.STACK)
+            && whole.type() instanceof Type.Array array) {
+          Operator copy = new Operator.Primitive(Operator.Kind.COPY, array.element().bits());
+          return new Statement.Operation(
+              statement.targets(), copy, statement.inputs(), statement.site());
+        }
+      }
+    }
+    return statement;
   }
 
   /** A pointer that a function only ever sets to one global is as good as that global. */

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
@@ -22,7 +24,6 @@ import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.IterationReader;
-import org.loops.dsl.lowering.vector.legality.ReadAhead;
 import org.loops.dsl.lowering.vector.legality.Refusals;
 import org.loops.dsl.lowering.vector.legality.Search;
 import org.loops.dsl.lowering.vector.legality.Traversal;
@@ -30,13 +31,21 @@ import org.loops.dsl.lowering.vector.plan.VectorPlan;
 import org.loops.dsl.lowering.vector.plan.VectorPlanner;
 import org.loops.dsl.lowering.vector.plan.VectorUnit;
 
-/** Takes one loop, whose {@code inline int}s have their values, through legality, plan and code. */
+/**
+ * Takes one loop, whose {@code inline int}s have their values, through legality, plan and code.
+ *
+ * @param readLater what code after the loop may read
+ * @param readElsewhere those of them that something other than the loop itself reads
+ */
 record LoopVectoriser(
     Function function,
     LoopBodies bodies,
     VectorUnit unit,
     int freeRegisters,
+    int allRegisters,
     Set<Variable> readLater,
+    Set<Variable> readElsewhere,
+    Reporter reporter,
     Consumer<VectorLoop> listener) {
   void rewrite(ForLoop loop, Optional<Search> search, CodeBuffer out) {
     List<Statement> checks = bodies.checksOfHead(loop);
@@ -70,13 +79,27 @@ record LoopVectoriser(
         new Node.Input(position, traversal.range(search.isEmpty()), traversal.step(), false);
     IterationReader.Setting setting =
         new IterationReader.Setting(
-            start, seen::contains, search, hit.variable(), eager.reached.variable(), written);
+            loop.site(),
+            start,
+            seen::contains,
+            readElsewhere::contains,
+            search,
+            hit.variable(),
+            eager.reached.variable(),
+            written,
+            Liveness.exposedIn(body));
     Iteration iteration = IterationReader.read(fragment.get(), setting);
     List<Variable> liveOut =
-        Sets.difference(written, iteration.upToDate()).stream().filter(seen::contains).toList();
+        Sets.difference(written, iteration.upToDate()).stream()
+            .filter(
+                each ->
+                    seen.contains(each)
+                        && (readElsewhere.contains(each) || !isPrivate(each, iteration)))
+            .toList();
     VectorPlan plan =
-        new VectorPlanner(iteration, freeRegisters, unit, loop.site())
-            .plan(traversal, ReadAhead.limits(iteration, traversal, liveOut));
+        new VectorPlanner(freeRegisters, allRegisters, unit, loop.site())
+            .plan(iteration, traversal, liveOut);
+    plan.warning().ifPresent(reporter::report);
     listener.accept(VectorLoop.of(loop.site(), plan));
 
     List<Statement> plain =
@@ -85,10 +108,20 @@ record LoopVectoriser(
               each.addAll(traversal.body());
               search.ifPresent(end -> end.test().accept(each));
             });
-    if (!iteration.tables().isEmpty()) {
+    boolean mendsCallee =
+        Statement.flatten(fragment.get().block()).stream()
+            .anyMatch(
+                each -> each.site().caller().isPresent() && ScalarIntrinsics.touchesMemory(each));
+    if (!iteration.tables().isEmpty() || (mendsCallee && liveOut.isEmpty())) {
       plain = withShuffles(plain, iteration, liveOut, loop.site());
     }
-    new LoopCode(plan, plain).write(out);
+    new LoopCode(plan, new ScalarIntrinsics(out.word).block(plain)).write(out);
+  }
+
+  /** Such an array only seems live where the loop runs again, since it is written cell by cell. */
+  private static boolean isPrivate(Variable variable, Iteration iteration) {
+    return iteration.body().privateArrays().contains(variable)
+        || (variable.isArray() && variable.storage() == Storage.REG);
   }
 
   private List<Statement> withShuffles(

@@ -149,7 +149,7 @@ final class ShuffledLookups implements Rewriter {
   /** For the validator: the low bits of the word are the cell, if the table has that. */
   private Lemma lemma(Place.Var word, Place.Element cell, Expr index) {
     Type.Word type = (Type.Word) word.type();
-    long last = (bytes(cell.variable()) - cell.bytes()) / cell.scale();
+    int last = (bytes(cell.variable()) - cell.bytes()) / cell.scale();
     Expr isInside = Values.apply(BinaryOp.LESS_OR_EQUAL, index, before.constant(last));
     Expr low = Values.as(cell.type(), word);
     Expr others = Values.apply(BinaryOp.XOR, word, Values.as(type, low));

@@ -44,6 +44,9 @@ public record VectorLoop(
     facts.add(
         "about %s a block, in %s of %d bits"
             .formatted(size, counted(block.registers(), "register"), block.registerBits()));
+    if (plan.iteration().isSegmented()) {
+      facts.add("its `stack` values may be in the frame");
+    }
     if (main.tuning().unroll() > 1) {
       facts.add("unrolled %d times".formatted(main.tuning().unroll()));
     }

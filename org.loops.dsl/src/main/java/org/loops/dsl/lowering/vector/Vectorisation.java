@@ -1,5 +1,8 @@
 package org.loops.dsl.lowering.vector;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -59,7 +62,7 @@ public record Vectorisation(
     Set<String> wide = new HashSet<>();
     Shared shared =
         new Shared(bodies, values, new LiveVectors(typed), unit, target, reporter, loops, wide);
-    UnaryOperator<Function> rewrite = each -> each.map(new Loops(each, new Liveness(each), shared));
+    UnaryOperator<Function> rewrite = each -> each.map(new Loops(each, shared));
     Program done =
         typed.attemptEach(reporter, each -> hasVectorLoop(each) ? rewrite.apply(each) : each);
     List<Global> globals = new ArrayList<>(bodies.globals());
@@ -128,7 +131,15 @@ public record Vectorisation(
       Set<String> wide) {}
 
   /** Rewrites the vector loops of one function. */
-  private record Loops(Function function, Liveness liveness, Shared shared) implements Rewriter {
+  private record Loops(
+      Function function, Liveness liveness, Multiset<Variable> reads, Shared shared)
+      implements Rewriter {
+
+    Loops(Function function, Shared shared) {
+      this(function, new Liveness(function), HashMultiset.create(function.returned()), shared);
+      Effects.within(function.body()).forEachRead(reads::add);
+    }
+
     private void note(VectorLoop loop) {
       shared.loops().add(loop);
       if (shared.unit().orElseThrow().needsCleanup(loop.registerBits())) {
@@ -159,12 +170,21 @@ public record Vectorisation(
         throw Refusals.notVectorisable(
             statement.site(), "this target has no vector instructions", "remove `#[vector]`");
       }
-      int free = shared.target().allocatable(Bank.VECTOR).size() - shared.live().around(statement);
+      int all = shared.target().allocatable(Bank.VECTOR).size();
+      int free = all - shared.live().around(statement);
       Set<Variable> readLater =
           statement.isQuantified() ? readAround(statement) : liveness.after(statement);
       LoopVectoriser vectoriser =
           new LoopVectoriser(
-              function, shared.bodies(), shared.unit().get(), free, readLater, this::note);
+              function,
+              shared.bodies(),
+              shared.unit().get(),
+              free,
+              all,
+              readLater,
+              readElsewhere(statement, readLater),
+              shared.reporter(),
+              this::note);
       InlineValues values = shared.values();
       if (statement.isQuantified()) {
         requireRunTimeLoop(statement.site());
@@ -177,6 +197,16 @@ public record Vectorisation(
                 vectoriser.rewrite((ForLoop) statement.map(known), Optional.empty(), copy),
             out);
       }
+    }
+
+    /** One copy of a loop may read what another has left. */
+    private Set<Variable> readElsewhere(Statement loop, Set<Variable> readLater) {
+      if (loop.isQuantified() || !shared.values().hasOneCopy(loop)) {
+        return readLater;
+      }
+      Multiset<Variable> own = HashMultiset.create();
+      Effects.within(loop.blocks().get(0)).forEachRead(own::add);
+      return Sets.filter(readLater, each -> reads.count(each) > own.count(each));
     }
 
     /** A condition with a match is several statements at one place, and any of them will do. */

@@ -1,8 +1,11 @@
 package org.loops.dsl.validator.execution;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.execution.Frontier.Stop;
+import org.loops.dsl.validator.logic.Guard;
 
 /**
  * A {@code for} of the source, for those who want to run it many iterations at a time. Each path
@@ -11,6 +14,8 @@ import org.loops.dsl.validator.execution.Frontier.Stop;
  */
 public interface Course {
   int BITS = 72;
+
+  String UNCOUNTED = "comes from a vector loop with an inner loop whose count is not a constant";
 
   /** The name of the place just before the loop of that name. */
   record Entrance(Object loop) {}
@@ -93,17 +98,23 @@ public interface Course {
     return ends.startsAt(head.latch()) ? Optional.of(ends.takeFirst().path()) : Optional.empty();
   }
 
-  /** The same, with those that leave it. */
+  /** The same, with those that leave it. An inner loop is run out, if no path leaves it early. */
   static Frontier ends(Point.Head head, Path path) {
     Frontier paths = new Frontier();
     Point end = new Point.Code(head.latch(), (last, next) -> {});
     paths.add(head.course().orElseThrow().iteration(end), path.under(path.guard()));
+    Map<Position, Guard> entered = new HashMap<>();
     while (paths.hasBefore(head.latch())) {
       Stop stop = paths.takeFirst();
-      if (!(stop.point() instanceof Point.Code code)) {
-        throw new Unproved(head.origin(), "comes from a vector loop that holds a call or a loop");
+      Guard guard = stop.path().guard();
+      if (stop.point() instanceof Point.Code code) {
+        code.step().run(stop.path(), paths);
+      } else if (stop.point() instanceof Point.Head inner
+          && entered.computeIfAbsent(inner.position(), key -> guard) == guard) {
+        inner.step().run(stop.path(), paths);
+      } else {
+        throw new Unproved(head.origin(), UNCOUNTED);
       }
-      code.step().run(stop.path(), paths);
     }
     return paths;
   }

@@ -15,6 +15,7 @@ import org.loops.dsl.term.NamedFunction;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
+import org.loops.dsl.validator.logic.rules.LaneOperations;
 import org.loops.dsl.validator.logic.rules.Sums;
 
 /**
@@ -155,7 +156,9 @@ public final class Meanings {
     List<Term> parameters = new ArrayList<>(body.variables());
     parameters.sort(Comparator.comparing(Term::toString));
     Definition definition =
-        new Definition(ImmutableList.copyOf(Term.parts(List.of(body))), parameters);
+        new Definition(
+            ImmutableList.copyOf(Term.parts(List.of(LaneOperations.asRotations(body)))),
+            parameters);
     if (definition.parts().size() > SMALL) {
       NamedFunction function =
           new NamedFunction(

@@ -25,6 +25,24 @@ record Conjectures(
     }
     all.addAll(target.conjectures().apply(state.target().detached()));
     source.counter().ifPresent(each -> all.addAll(ofCounter(each, state, count)));
+    List<Location> counters =
+        invariant.relations().keySet().stream()
+            .filter(
+                each ->
+                    !each.side().isSource()
+                        && invariant.relations().get(each) instanceof Relation.Counter)
+            .toList();
+    for (Location each : counters) {
+      // Beside its counter, a loop may count down what is left.
+      if (counts
+          && counters.size() > 1
+          && invariant.relations().get(each).equals(new Relation.Counter(-1))) {
+        entry
+            .get(each)
+            .ifPresent(
+                first -> all.add(count.lessThan(first.term().resize(count.bits(), false), false)));
+      }
+    }
     return all;
   }
 

@@ -18,9 +18,12 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Checkpoint;
 import org.loops.dsl.ir.analysis.CutPoints;
 import org.loops.dsl.ir.analysis.Lemma;
 import org.loops.dsl.ir.visitors.TypedVisitor;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Course;
 import org.loops.dsl.validator.execution.Frontier;
 import org.loops.dsl.validator.execution.HeldValue;
 import org.loops.dsl.validator.execution.Origin;
@@ -237,6 +240,9 @@ final class Control {
     @Override
     public Optional<Point> visitWhile(Statement.While loop) {
       Point end = after.get();
+      if (!scope.side().isSource() && Checkpoint.isInnerLoop(loop)) {
+        return Optional.of(iteration(loop, end));
+      }
       Point[] head = new Point[1];
       Point latch = new Point.Code(part(5), (back, later) -> later.add(head[0], back));
       Point body = doubtful(part(3), nested(loop.body(), 4, latch));
@@ -262,6 +268,22 @@ final class Control {
               && loop.before().isEmpty()
               && fails(loop, path.detached());
       return Optional.of(isSkipped ? start : head[0]);
+    }
+
+    /** Runs a loop out. The budget ends one that does not end by itself. */
+    private Point iteration(Statement.While loop, Point end) {
+      Point again = new Point.Code(part(4), (back, later) -> later.add(iteration(loop, end), back));
+      Point test =
+          new Point.Code(
+              part(2),
+              (tested, later) -> {
+                Term goesOn = new Expressions(scope, tested, loop.site()).value(loop.condition());
+                if (!goesOn.isConstant()) {
+                  throw new Unproved(Origin.of(loop.site()), Course.UNCOUNTED);
+                }
+                later.add(goesOn.is(1) ? nested(loop.body(), 3, again) : end, tested);
+              });
+      return nested(loop.before(), 1, test);
     }
 
     @Override

@@ -27,6 +27,8 @@ public enum X86 implements Target {
         switch (idiom) {
           case ADD_WITH_FLAGS -> "ADD_" + bits;
           case SUBTRACT_WITH_FLAGS -> "SUB_" + bits;
+          case INCREMENT -> "INC_" + bits;
+          case DECREMENT -> "DEC_" + bits;
           case BOOL_TO_WORD -> "SETcc" + (bits == Byte.SIZE ? "" : "_" + bits);
           case SWAP_BYTES -> "BSWAP_" + bits;
           case WORD_TO_VECTOR -> "VMOV_" + bits;

@@ -66,7 +66,7 @@ final class Accumulator {
       bits = operands.get(0).bits;
     }
     Place.Named variable = reduction.variable();
-    String name = variable.variable().name() + "_lanes";
+    String name = variable.variable().name() + VectorOps.LANES;
     for (int copy = 0; copy < copies; copy++) {
       registers.add(CodeBuffer.register(name, Type.Word.of(shape.bits()), variable.span()));
     }

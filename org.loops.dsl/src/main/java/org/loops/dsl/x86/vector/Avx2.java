@@ -3,11 +3,13 @@ package org.loops.dsl.x86.vector;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BITS;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BYTES;
 
+import com.google.common.base.Suppliers;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Place;
@@ -27,8 +29,8 @@ public final class Avx2 implements VectorUnit {
   private final VectorLiterals literals = new VectorLiterals();
 
   @Override
-  public int mostIterations() {
-    return 2 * HALF_BYTES;
+  public int registerBits() {
+    return 2 * HALF_BITS;
   }
 
   @Override
@@ -50,9 +52,14 @@ public final class Avx2 implements VectorUnit {
   private static Collection<Layout> distinct(Loop loop, BlockShape shape, List<Narrowing> all) {
     Map<List<Node>, Layout> byResult = new LinkedHashMap<>();
     for (Narrowing each : all) {
-      byResult.putIfAbsent(
-          new Avx2Blocks(loop, each, shape, new BlockCode.Tuning(1, 0, false)).roots(),
-          tuning -> new Avx2Blocks(loop, each, shape, tuning));
+      if (loop.iteration().isSegmented()) {
+        Supplier<BlockCode> code = Suppliers.memoize(() -> new SegmentedBlocks(loop, each, shape));
+        byResult.putIfAbsent(SegmentedBlocks.roots(loop.iteration(), each), tuning -> code.get());
+      } else {
+        byResult.putIfAbsent(
+            new Avx2Blocks(loop, each, shape, new BlockCode.Tuning(1, 0, false)).roots(),
+            tuning -> new Avx2Blocks(loop, each, shape, tuning));
+      }
     }
     return byResult.values();
   }

@@ -24,6 +24,7 @@ import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.StreamAccesses;
 import org.loops.dsl.lowering.vector.plan.BlockCode;
 import org.loops.dsl.lowering.vector.plan.BlockCode.Tuning;
+import org.loops.dsl.validator.execution.Hits;
 
 /** Selects the code of blocks of one shape: the test of a search, the reductions, the stores. */
 final class Avx2Blocks implements BlockCode {
@@ -62,7 +63,12 @@ final class Avx2Blocks implements BlockCode {
     }
     Hoisting fit = fit(true);
     return new Estimate(
-        fit.instructions(), fit.registers(), fit.hoisted().size(), shape.bits(), laneWidths());
+        Hoisting.instructions(fit.cost()),
+        fit.registers(),
+        fit.hoisted().size(),
+        shape.bits(),
+        laneWidths(roots()),
+        VectorOps.sourceNames(fit.fullest()));
   }
 
   @Override
@@ -110,18 +116,8 @@ final class Avx2Blocks implements BlockCode {
   }
 
   @Override
-  public Place.Var iterationsBeforeHit(CodeBuffer out) {
-    return mask().iterationsBefore(out);
-  }
-
-  @Override
-  public Optional<Checkpoint.Mask> hitMask() {
-    return iteration.search().map(search -> mask().hint());
-  }
-
-  @Override
-  public Place.Var countHits(CodeBuffer out) {
-    return mask().recount(out);
+  public Optional<Hits> hits() {
+    return iteration.search().map(search -> mask());
   }
 
   private void write(List<Effect> effects, CodeBuffer out) {
@@ -162,7 +158,7 @@ final class Avx2Blocks implements BlockCode {
 
   /** Sets {@code bytes} to the union of the hit masks of these blocks. */
   private Effect test(List<LaneValues> blocks) {
-    Node mask = hits();
+    Node mask = hitLanes();
     Node plain = mask.isNegation() ? mask.left() : mask;
     Vec all =
         blocks.stream()
@@ -173,10 +169,11 @@ final class Avx2Blocks implements BlockCode {
   }
 
   private HitMask mask() {
-    return new HitMask(iteration.search().orElseThrow(), shape, bytes, noted, hits().isNegation());
+    return new HitMask(
+        iteration.search().orElseThrow(), shape, bytes, noted, hitLanes().isNegation());
   }
 
-  private Node hits() {
+  private Node hitLanes() {
     return narrowing.mask(iteration.hit().orElseThrow(), shape.maskLane());
   }
 
@@ -203,9 +200,8 @@ final class Avx2Blocks implements BlockCode {
         .toList();
   }
 
-  private List<Integer> laneWidths() {
+  static List<Integer> laneWidths(List<Node> roots) {
     Set<Integer> widths = new TreeSet<>();
-    List<Node> roots = roots();
     roots.forEach(root -> widths.add(root.bits));
     Node.reachable(roots).stream()
         .filter(node -> node.varies && node.op != Op.INPUT)

@@ -73,14 +73,17 @@ final class BlockLoads {
     return Optional.of(ops.named(name, words));
   }
 
-  /** One of 2, 4, 8 or 16 fields of consecutive records. All share one transposition. */
+  /**
+   * One of 2, 4, 8 or 16 fields of records, or of 16 bytes of longer ones. All share one
+   * transposition.
+   */
   private Optional<Vec> field(Node.Loaded load, int part) {
     int size = load.offsets().size();
-    int record = shape.spacing(accesses.stream);
+    int spacing = shape.spacing(accesses.stream);
+    int record = Math.min(spacing, HALF_BYTES);
     if (!load.isWord()
         || load.significant() != size
         || record <= size
-        || record > HALF_BYTES
         || Integer.bitCount(record) != 1
         || shape.perHalf() * size < HALF_BYTES) {
       return Optional.empty();
@@ -88,7 +91,10 @@ final class BlockLoads {
     int offset = load.offsets().get(0);
     Range<Integer> run = MemoryWindow.run(accesses.loaded.keySet(), offset);
     int start = offset - (offset - run.lowerEndpoint()) % record;
-    if (start + record > run.upperEndpoint() || (offset - start) % size != 0) {
+    start = spacing > record ? Math.min(start, run.upperEndpoint() - record) : start;
+    if (start < run.lowerEndpoint()
+        || start + record > run.upperEndpoint()
+        || (offset - start) % size != 0) {
       return Optional.empty();
     }
     int fields = record / size;
@@ -96,7 +102,7 @@ final class BlockLoads {
     int rank = part * HALF_BYTES / size;
     List<Vec> rows = new ArrayList<>();
     for (int row = 0; row < fields; row++) {
-      int first = start + HALF_BYTES * row;
+      int first = start + Math.max(spacing, HALF_BYTES) * row;
       rows.add(
           fetch(perHalf(half -> MemoryWindow.whole(first + shape.iteration(half, rank) * stride))));
     }

@@ -15,6 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
@@ -60,8 +62,14 @@ final class BlockStores {
 
   static List<Effect> of(LaneValues values, Narrowing narrowing, StreamAccesses accesses) {
     BlockStores stores = new BlockStores(values, narrowing, accesses);
-    stores.storeAll();
-    return accesses.isKept ? stores.effects.stream().map(Effect::kept).toList() : stores.effects;
+    Site site = accesses.firstStore().bare();
+    return values
+        .ops
+        .making(
+            new Node.Origin(accesses.stream.array().map(Variable::name), site), stores::storeAll)
+        .stream()
+        .map(each -> accesses.isKept ? each.at(site).kept() : each.at(site))
+        .toList();
   }
 
   /** Where an iteration stores a word byte by byte, the word is computed once and shuffled. */
@@ -94,7 +102,7 @@ final class BlockStores {
     return movesBytes ? origin(new ByteOf(word.left(), given.index() + word.count() / 8)) : given;
   }
 
-  private void storeAll() {
+  private List<Effect> storeAll() {
     List<MemoryWindow> windows =
         MemoryWindow.covering(List.copyOf(cells.keySet()), cells.keySet(), cells.firstKey());
     int apart = shape.perHalf() * spacing;
@@ -105,7 +113,7 @@ final class BlockStores {
       for (int half : shape.descending() ? List.of(1, 0) : List.of(0, 1)) {
         windows.forEach(window -> storeHalf(window, half));
       }
-      return;
+      return effects;
     }
     for (int at = 0; at < windows.size(); at++) {
       MemoryWindow window = windows.get(at);
@@ -125,6 +133,7 @@ final class BlockStores {
         IntStream.range(0, shape.halves()).forEach(half -> storeHalf(window, half));
       }
     }
+    return effects;
   }
 
   private Vec.InMemory memory(int offset, int bits) {
@@ -173,8 +182,15 @@ final class BlockStores {
     }
     List<Cell> lanes =
         IntStream.range(0, bytes.size() / size).mapToObj(lane -> bytes.get(lane * size)).toList();
-    return new InterleavedFields(values, lanes.stream().map(Cell::rank).toList(), bits)
-        .of(lanes.stream().map(each -> each.source().word()).toList());
+    InterleavedFields fields =
+        new InterleavedFields(values, lanes.stream().map(Cell::rank).toList(), bits);
+    List<Node> words = lanes.stream().map(each -> each.source().word()).toList();
+    boolean isRow =
+        window.isWhole()
+            && spacing > HALF_BYTES
+            && shape.perHalf() * size >= HALF_BYTES
+            && lanes.stream().map(Cell::rank).distinct().count() == 1;
+    return isRow ? Optional.of(fields.transposed(words)) : fields.of(words);
   }
 
   /** Whether the bytes are whole words of one size, each low byte first. */

@@ -14,6 +14,7 @@ import org.loops.dsl.ir.analysis.Checkpoint;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.legality.Search;
+import org.loops.dsl.lowering.vector.plan.BlockCode;
 
 /**
  * Which iterations of a block are hits of a search, as one bit for each byte of a vector. With 8
@@ -22,8 +23,8 @@ import org.loops.dsl.lowering.vector.legality.Search;
  * @param noted keeps the mask for the validator, where counting overwrites it
  * @param inverted whether the bits of the hits are the clear ones
  */
-record HitMask(
-    Search search, BlockShape shape, Place.Var bytes, Place.Var noted, boolean inverted) {
+record HitMask(Search search, BlockShape shape, Place.Var bytes, Place.Var noted, boolean inverted)
+    implements BlockCode.Hits {
   /** Leaves if the iterations with a bit in {@code bytes} decide, and counts them otherwise. */
   void decide(Statement.Label decided, CodeBuffer out) {
     if (search.declassifies()) {
@@ -56,13 +57,15 @@ record HitMask(
     return inIterations(countOnes(bytes, out), out);
   }
 
-  Place.Var recount(CodeBuffer out) {
+  @Override
+  public Place.Var recount(CodeBuffer out) {
     out.assign(bytes, noted);
     return count(out);
   }
 
   /** How many iterations of a block come before the first one with a bit in {@code bytes}. */
-  Place.Var iterationsBefore(CodeBuffer out) {
+  @Override
+  public Place.Var iterationsBefore(CodeBuffer out) {
     long all = Node.mask(shape.bits() / 8);
     if (inverted) {
       out.update(bytes, BinaryOp.XOR, all);
@@ -81,7 +84,8 @@ record HitMask(
     return inIterations(countOnes(bytes, out), out);
   }
 
-  Checkpoint.Mask hint() {
+  @Override
+  public Checkpoint.Mask hint() {
     Place.Var word = search.missing().isPresent() ? noted : bytes;
     return new Checkpoint.Mask(
         word, Expr.word(none(), U32), shape.maskLane() / 8, shape.descending(), Expr.word(0, U64));

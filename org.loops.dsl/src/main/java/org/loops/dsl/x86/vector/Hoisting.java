@@ -29,9 +29,9 @@ import org.loops.dsl.x86.vector.Vec.Computed;
  * computed ones first, and finds out what fits by writing the blocks.
  *
  * @param cost what the first block takes, in quarters of an instruction
- * @param registers the most that are live at once, the hoisted ones among them
+ * @param fullest the most registers that are live at once, the hoisted ones among them
  */
-record Hoisting(List<Vec> hoisted, int cost, int registers) {
+record Hoisting(List<Vec> hoisted, int cost, Set<Variable> fullest) {
   /** What the instructions that take longer than most count as. */
   private static final Map<String, Integer> COSTS =
       Map.of("VPEXTR", 8, "VPINSR", 6, "VEXTRACTI128", 5, "VPERM2I128", 5, "VMOV", 5, "BLENDV", 5);
@@ -55,8 +55,8 @@ record Hoisting(List<Vec> hoisted, int cost, int registers) {
             .thenComparing(value -> -uses.get(value)));
     int count = Math.min(wanted.size(), Math.max(0, free));
     Hoisting fit = trial(blocks, accumulators, wanted.subList(0, count), site);
-    while (fit.registers > free && count > 0) {
-      count = Math.max(0, count - (fit.registers - free));
+    while (fit.registers() > free && count > 0) {
+      count = Math.max(0, count - (fit.registers() - free));
       fit = trial(blocks, accumulators, wanted.subList(0, count), site);
     }
     return fit;
@@ -76,24 +76,25 @@ record Hoisting(List<Vec> hoisted, int cost, int registers) {
     CodeBuffer before = new CodeBuffer(site, Type.Word.U64);
     Map<Vec, Place.Var> registers = InstructionWriter.hoist(hoisted, unused, before);
     Set<Variable> kept = registers.values().stream().map(Place.Var::variable).collect(toSet());
-    int most = pressure(before.statements(), kept);
+    Set<Variable> most = pressure(before.statements(), kept);
     int cost = 0;
     for (List<Effect> block : Lists.reverse(blocks)) {
       List<Effect> instructions =
           block.stream().filter(effect -> !effect.inputs().isEmpty()).toList();
       List<Statement> code =
           before.block(out -> InstructionWriter.write(instructions, registers, unused, out));
-      most = Math.max(most, pressure(code, Sets.union(kept, accumulators)));
+      Set<Variable> own = pressure(code, Sets.union(kept, accumulators));
+      most = own.size() > most.size() ? own : most;
       cost = code.stream().mapToInt(Hoisting::cost).sum();
     }
     return new Hoisting(hoisted, cost, most);
   }
 
-  private static boolean isVector(Variable variable) {
+  static boolean isVector(Variable variable) {
     return variable.storage() == Storage.REG && Type.isVector(variable.type());
   }
 
-  private static int pressure(List<Statement> code, Set<Variable> liveAfter) {
+  private static Set<Variable> pressure(List<Statement> code, Set<Variable> liveAfter) {
     Set<Variable> live = new HashSet<>(liveAfter);
     Consumer<Variable> read =
         variable -> {
@@ -101,18 +102,18 @@ record Hoisting(List<Vec> hoisted, int cost, int registers) {
             live.add(variable);
           }
         };
-    int most = live.size();
+    Set<Variable> most = Set.copyOf(live);
     for (Statement statement : Lists.reverse(code)) {
       if (statement.targets().get(0) instanceof Place.Var written) {
         live.remove(written.variable());
       }
       statement.effects().forEachRead(read);
-      most = Math.max(most, live.size());
+      most = live.size() > most.size() ? Set.copyOf(live) : most;
     }
     return most;
   }
 
-  private static int cost(Statement statement) {
+  static int cost(Statement statement) {
     int memory = statement.targets().get(0) instanceof Place.Var ? 0 : STORE;
     if (statement.inputs().stream()
         .anyMatch(input -> input instanceof Place && !Values.isRegister(input))) {
@@ -125,7 +126,11 @@ record Hoisting(List<Vec> hoisted, int cost, int registers) {
     return Math.max(1, memory);
   }
 
-  double instructions() {
+  int registers() {
+    return fullest.size();
+  }
+
+  static double instructions(int cost) {
     return (double) cost / INSTRUCTION;
   }
 }

@@ -17,6 +17,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.ScalarCode;
 import org.loops.dsl.x86.vector.Vec.Computed;
 
@@ -31,7 +32,9 @@ final class InstructionWriter {
   private final VectorLiterals literals;
   private final Map<Vec, Place.Var> registers = new HashMap<>();
   private final Multiset<Vec> uses = HashMultiset.create();
+  private final Multiset<Vec> used = HashMultiset.create();
   private final boolean keepsInvariants;
+  private boolean reloads;
 
   private InstructionWriter(boolean keepsInvariants, VectorLiterals literals, CodeBuffer out) {
     this.out = out;
@@ -45,6 +48,15 @@ final class InstructionWriter {
     InstructionWriter writer = new InstructionWriter(false, literals, out);
     writer.registers.putAll(hoisted);
     writer.effects(effects);
+  }
+
+  /** For code that reads memory anew for each use. Gives the registers of its values. */
+  static Map<Vec, Place.Var> reloading(
+      List<Effect> effects, VectorLiterals literals, CodeBuffer out) {
+    InstructionWriter writer = new InstructionWriter(false, literals, out);
+    writer.reloads = true;
+    writer.effects(effects);
+    return writer.registers;
   }
 
   /** For code that computes no value twice, and has no registers from before. */
@@ -71,16 +83,32 @@ final class InstructionWriter {
   }
 
   void compute(Vec value) {
-    if (!value.isRepeatable()) {
+    used.add(value);
+    if (!value.isRepeatable() && !isReloaded(value)) {
       register(value);
     }
+  }
+
+  void pin(Vec load) {
+    if (used.count(load) < uses.count(load)) {
+      registers.put(load, register(load));
+    }
+  }
+
+  Place.Var use(Vec value) {
+    used.add(value);
+    return register(value);
+  }
+
+  private boolean isReloaded(Vec value) {
+    return reloads && value instanceof Computed load && load.isLoad();
   }
 
   void copy(Vec target, Vec value) {
     if (value instanceof Vec.Literal literal && target instanceof Vec.Held held) {
       set(held.place(), literal);
     } else {
-      Place.Var source = register(value);
+      Place.Var source = use(value);
       out.assign((Place) operand(target), source);
     }
   }
@@ -98,14 +126,17 @@ final class InstructionWriter {
     }
     Place.Var register;
     if (value instanceof Computed computed) {
-      register = out.register("v", Type.Word.of(computed.instruction.outputs().get(0).bits()));
+      String name =
+          computed.origin.flatMap(Node.Origin::name).map(own -> own + VectorOps.LANES).orElse("v");
+      register = out.register(name, Type.Word.of(computed.instruction.outputs().get(0).bits()));
       run(computed, () -> register, true);
+      computed.origin.ifPresent(origin -> out.moveLast(origin.site()));
     } else {
       Vec.Literal literal = (Vec.Literal) value;
       register = out.register("k", Type.Word.of(literal.bits()));
       set(register, literal);
     }
-    if (keepsInvariants || !value.isRepeatable()) {
+    if (keepsInvariants || !(value.isRepeatable() || isReloaded(value))) {
       registers.put(value, register);
     }
     return register;
@@ -127,6 +158,7 @@ final class InstructionWriter {
     }
     Instruction row = computed.instruction;
     List<Vec> inputs = computed.inputs;
+    used.addAll(inputs);
     if (row.is(Instruction.Trait.COMMUTATIVE)
         && staysInMemory(inputs.get(0))
         && !staysInMemory(inputs.get(1))) {
@@ -137,7 +169,7 @@ final class InstructionWriter {
     for (boolean repeatable : List.of(false, true)) {
       for (int at = 0; at < inputs.size(); at++) {
         Vec input = inputs.get(at);
-        if (input.isRepeatable() == repeatable) {
+        if ((input.isRepeatable() || isReloaded(input)) == repeatable) {
           Type.Word port = Type.Word.of(row.inputs().get(at).bits());
           operands[at] =
               input instanceof Vec.Immediate immediate
@@ -157,10 +189,12 @@ final class InstructionWriter {
     return !registers.containsKey(value)
         && (value instanceof Vec.Literal literal
             ? literal.value().signum() != 0
-            : value instanceof Computed load && load.isLoad() && uses.count(value) == 1);
+            : value instanceof Computed load
+                && load.isLoad()
+                && (reloads || uses.count(value) == 1));
   }
 
-  private static boolean takesMemory(Instruction row, int input) {
+  static boolean takesMemory(Instruction row, int input) {
     int position = ((Port.Explicit) row.inputs().get(input)).position();
     return row.forms().get(0).operands().get(position).stream().anyMatch(Form.Kind::isMemory);
   }

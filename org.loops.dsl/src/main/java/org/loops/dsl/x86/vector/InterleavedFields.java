@@ -2,6 +2,7 @@ package org.loops.dsl.x86.vector;
 
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BYTES;
 
+import com.google.common.collect.Lists;
 import java.util.HashMap;
 import java.util.IntSummaryStatistics;
 import java.util.List;
@@ -40,6 +41,43 @@ final class InterleavedFields {
       done.put(lanes, compute(lanes));
     }
     return done.get(lanes);
+  }
+
+  /**
+   * The same for any nodes, if all lanes belong to one iteration. A load that is joined to each of
+   * them last, as a message is to its key stream, is spared the transposition.
+   */
+  Vec transposed(List<Node> lanes) {
+    Op op = lanes.get(0).op;
+    if (of(lanes).isEmpty()
+        && (op == Op.ADD || op.isBitwise())
+        && lanes.stream()
+            .allMatch(
+                each ->
+                    each.op == op && each.operands.stream().anyMatch(InterleavedFields::moves))) {
+      List<List<Node>> sides =
+          lanes.stream()
+              .map(each -> moves(each.right()) ? each.operands : Lists.reverse(each.operands))
+              .toList();
+      Optional<Vec> loads = loaded(Lists.transform(sides, each -> each.get(1)));
+      if (loads.isPresent()) {
+        return ops.apply(
+            op, bits, transposed(sides.stream().map(each -> each.get(0)).toList()), loads.get());
+      }
+    }
+    int rank = ranks.get(0);
+    return of(lanes)
+        .orElseGet(
+            () ->
+                Shuffles.transposed(
+                    ops,
+                    lanes.stream().map(each -> values.of(each, rank / lanes.size())).toList(),
+                    bits,
+                    rank % lanes.size()));
+  }
+
+  private static boolean moves(Node node) {
+    return node.op == Op.LOAD && node.varies;
   }
 
   private Optional<Vec> compute(List<Node> lanes) {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -32,15 +33,33 @@ final class LaneValues {
   final int firstIteration;
 
   final Graph graph;
+  final PrivateLanes privates;
   private final Map<AccessStream, BlockLoads> loads = new HashMap<>();
   private final Map<Part, Vec> done = new HashMap<>();
 
   LaneValues(Iteration iteration, VectorOps ops, BlockShape shape, int firstIteration) {
+    this(
+        iteration.graph(),
+        iteration.streams(),
+        new PrivateLanes(shape, iteration.inductions().get(0).origin.site().span()),
+        ops,
+        shape,
+        firstIteration);
+  }
+
+  LaneValues(
+      Graph graph,
+      List<StreamAccesses> streams,
+      PrivateLanes privates,
+      VectorOps ops,
+      BlockShape shape,
+      int firstIteration) {
+    this.privates = privates;
     this.ops = ops;
     this.shape = shape;
     this.firstIteration = firstIteration;
-    this.graph = iteration.graph();
-    for (StreamAccesses each : iteration.streams()) {
+    this.graph = graph;
+    for (StreamAccesses each : streams) {
       loads.put(each.stream, new BlockLoads(ops, shape, each, firstIteration));
     }
   }
@@ -49,10 +68,18 @@ final class LaneValues {
     return IntStream.range(0, shape.parts(node.bits)).mapToObj(part -> of(node, part)).toList();
   }
 
+  /** Those of its parts that have been asked for. */
+  List<Vec> known(Node node) {
+    return IntStream.range(0, shape.parts(node.bits))
+        .mapToObj(part -> done.get(new Part(node, part)))
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
   Vec of(Node node, int part) {
     Part key = new Part(node, node.varies ? part : 0);
     if (!done.containsKey(key)) {
-      done.put(key, compute(node, key.part()));
+      done.put(key, ops.making(node.origin, () -> compute(node, key.part())));
     }
     return done.get(key);
   }
@@ -63,6 +90,11 @@ final class LaneValues {
       case CONSTANT -> ops.splat(node.value(), lane);
       case INPUT -> input(node, lane, part);
       case LOAD -> loadsOf(node).lanes((Node.Loaded) node.detail, part);
+      case PRIVATE ->
+          node.detail instanceof Node.PrivateWord word
+              ? new Vec.Held(
+                  privates.registers(word.variable()).get(part).at(node.origin.site().span()), 0)
+              : ops.load(privates.cell((Node.PrivateCell) node.detail, part));
       case TABLE_BYTES -> Lookups.shuffles(ops, (Node.Table) node.detail, of(node.left(), part));
       case PERMUTE -> {
         List<Integer> order = ((Node.ByteOrder) node.detail).sources();

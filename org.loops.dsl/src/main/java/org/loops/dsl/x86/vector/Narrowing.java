@@ -1,5 +1,6 @@
 package org.loops.dsl.x86.vector;
 
+import com.google.common.collect.Maps;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -46,18 +47,25 @@ public final class Narrowing {
         .toList();
   }
 
+  /** What those values of the source have been narrowed to. */
+  List<Node> formsOf(Set<Node> sources) {
+    return List.copyOf(Maps.filterKeys(done, demand -> sources.contains(demand.node())).values());
+  }
+
   /** The low bits of a word. */
   public Node low(Node node, int bits) {
     Demand demand = new Demand(node, bits);
     if (!done.containsKey(demand)) {
+      Node.Origin outer = graph.workOn(node.origin);
       done.put(demand, narrow(node, bits));
+      graph.workOn(outer);
     }
     return done.get(demand);
   }
 
   private Node narrow(Node node, int bits) {
     return switch (node.op) {
-      case CONSTANT, INPUT, LOAD -> graph.resize(node, bits, false);
+      case CONSTANT, INPUT, LOAD, PRIVATE -> graph.resize(node, bits, false);
       case ADD, SUBTRACT, MULTIPLY, AND, OR, XOR ->
           graph.apply(node.op, low(node.left(), bits), low(node.right(), bits));
       case TRUNCATE, ZERO_EXTEND, SIGN_EXTEND ->
@@ -154,7 +162,7 @@ public final class Narrowing {
       int widest = 8;
       if (node.varies && node.detail instanceof Node.Loaded load) {
         widest = 8 * Integer.highestOneBit(2 * load.significant() - 1);
-      } else if (node.op == Op.LOOKUP) {
+      } else if (node.op == Op.LOOKUP || node.op == Op.PRIVATE) {
         widest = node.bits;
       } else if (node.varies) {
         widest = node.operands.stream().mapToInt(this::natural).max().orElse(8);
@@ -189,7 +197,9 @@ public final class Narrowing {
   Node mask(Node condition) {
     Demand demand = new Demand(condition, Node.CONDITION);
     if (!done.containsKey(demand)) {
+      Node.Origin outer = graph.workOn(condition.origin);
       done.put(demand, condition.op.isComparison() ? comparison(condition) : connective(condition));
+      graph.workOn(outer);
     }
     return done.get(demand);
   }

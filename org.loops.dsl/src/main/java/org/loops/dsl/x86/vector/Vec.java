@@ -2,6 +2,7 @@ package org.loops.dsl.x86.vector;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
@@ -19,6 +20,11 @@ sealed interface Vec {
     return isInvariant();
   }
 
+  /** What it is computed from. */
+  default List<Vec> operands() {
+    return this instanceof Computed computed ? computed.inputs : List.of();
+  }
+
   /** A vector of constants, which lies in read-only data. */
   record Literal(BigInteger value, int bits) implements Vec {}
 
@@ -29,7 +35,16 @@ sealed interface Vec {
   record InMemory(AccessStream stream, int offset, int bits, int block) implements Vec {
     @Override
     public boolean isInvariant() {
-      return stream.stride() == 0;
+      return stream.stride() == 0 && block == 0;
+    }
+
+    /** In a segmented block, streams of one stride are apart unless they have one base. */
+    boolean mayOverlap(InMemory other) {
+      boolean isPrivate = stream.stride() == 0;
+      return stream.mayMeet(other.stream)
+          && stream.stride() == other.stream.stride()
+          && ((isPrivate && !stream.equals(other.stream))
+              || (offset < other.offset + other.bits / 8 && other.offset < offset + bits / 8));
     }
   }
 
@@ -51,12 +66,14 @@ sealed interface Vec {
 
     final Instruction instruction;
     final List<Vec> inputs;
+    final Optional<Node.Origin> origin;
     private final boolean invariant;
 
     /** How many instructions it takes if no value is shared, or {@link #LONGEST_REPEATED} + 1. */
     private final int length;
 
-    Computed(Instruction instruction, List<Vec> inputs) {
+    Computed(Instruction instruction, List<Vec> inputs, Optional<Node.Origin> origin) {
+      this.origin = origin;
       this.instruction = instruction;
       this.inputs = inputs;
       this.invariant = inputs.stream().allMatch(Vec::isInvariant);

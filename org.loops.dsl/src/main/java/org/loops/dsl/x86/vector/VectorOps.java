@@ -3,14 +3,18 @@ package org.loops.dsl.x86.vector;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BITS;
 
 import java.math.BigInteger;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
 import org.loops.dsl.term.Term;
@@ -22,13 +26,37 @@ import org.loops.dsl.x86.vector.Vec.Computed;
  * All are on the DOIT list as jasmin-ct has it, which rules out VSHUFPS and VPMINS.
  */
 final class VectorOps {
+  /** Ends the name of a vector, whose start is that of the variable in the source. */
+  static final String LANES = "_lanes";
+
   private record Key(Instruction instruction, List<Vec> inputs) {}
 
   private final Map<Key, Computed> made = new HashMap<>();
   final int bits;
 
+  private Optional<Node.Origin> origin = Optional.empty();
+
   VectorOps(int bits) {
     this.bits = bits;
+  }
+
+  /** The names that the source has for those vectors, as far as it has any. */
+  static List<String> sourceNames(Collection<Variable> vectors) {
+    return vectors.stream()
+        .map(Variable::name)
+        .filter(name -> name.endsWith(LANES))
+        .map(name -> name.substring(0, name.length() - LANES.length()))
+        .sorted()
+        .toList();
+  }
+
+  /** Gives the instructions that it makes that origin. */
+  <T> T making(Node.Origin own, Supplier<T> instructions) {
+    Optional<Node.Origin> outer = origin;
+    origin = Optional.of(own);
+    T made = instructions.get();
+    origin = outer;
+    return made;
   }
 
   VectorOps onHalves() {
@@ -37,7 +65,8 @@ final class VectorOps {
 
   Computed named(String name, Vec... inputs) {
     Key key = new Key(InstructionSet.get(name), List.of(inputs));
-    return made.computeIfAbsent(key, absent -> new Computed(key.instruction(), key.inputs()));
+    return made.computeIfAbsent(
+        key, absent -> new Computed(key.instruction(), key.inputs(), origin));
   }
 
   Computed whole(String family, Vec... inputs) {

@@ -281,7 +281,8 @@ record Checkpoints(
     List<Statement> view = new ArrayList<>(folding);
     boolean counts = plan.iteration().search().flatMap(Search::missing).isPresent();
     Optional<Mask> hits =
-        code.hitMask().map(mask -> counts ? measured(mask, code::countHits, view, out) : mask);
+        code.hits()
+            .map(each -> counts ? measured(each.hint(), each::recount, view, out) : each.hint());
     Stretch block =
         Stretch.at(from, length)
             .withDone(length, hits)
@@ -296,9 +297,9 @@ record Checkpoints(
   }
 
   /** Where a search is about to skip to the first hit of a block, as that code counts. */
-  void skips(int length, BlockCode code, CodeBuffer out) {
+  void skips(int length, BlockCode.Hits found, CodeBuffer out) {
     List<Statement> view = new ArrayList<>();
-    Mask hits = measured(code.hitMask().orElseThrow(), code::iterationsBeforeHit, view, out);
+    Mask hits = measured(found.hint(), found::iterationsBefore, view, out);
     withFolding(view).add(at(length).withDone(0, Optional.of(hits)), fits(length), 0, out);
   }
 

@@ -1,6 +1,7 @@
 package org.loops.dsl.lowering.vector.code;
 
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.BinaryOp;
@@ -28,8 +29,8 @@ record OverlapTests(List<Hazard> hazards) {
     guard(crossing.map(each -> extents(each, more, step)).toList(), content, out);
   }
 
-  /** It passes if the value exceeds the limit. */
-  private record Test(Sum<Node> value, Sum<Node> limit) {}
+  /** It passes if the value exceeds the limit, or is the exception. */
+  private record Test(Sum<Node> value, Sum<Node> limit, OptionalLong exception) {}
 
   private static void guard(List<Test> tests, Consumer<CodeBuffer> content, CodeBuffer out) {
     if (tests.isEmpty()) {
@@ -41,6 +42,13 @@ record OverlapTests(List<Hazard> hazards) {
     Expr value = scalars.register(tests.get(0).value());
     Expr bound = limit.terms().isEmpty() ? out.constant(limit.constant()) : scalars.register(limit);
     List<Test> rest = tests.subList(1, tests.size());
+    if (tests.get(0).exception().isPresent()) {
+      Expr isException =
+          Values.apply(BinaryOp.EQUAL, value, out.constant(tests.get(0).exception().getAsLong()));
+      value =
+          out.hold(
+              "distance", Values.choice(isException, out.hold("far", out.constant(-1)), value));
+    }
     out.when(Values.apply(BinaryOp.GREATER, value, bound), safe -> guard(rest, content, safe));
   }
 
@@ -52,10 +60,16 @@ record OverlapTests(List<Hazard> hazards) {
     WordRange unsafe = hazard.unsafeDistances(iterations);
     return new Test(
         apart(hazard).plus(-unsafe.min().longValue()),
-        Sum.constant(unsafe.max().subtract(unsafe.min()).longValue()));
+        Sum.constant(unsafe.size().longValue()),
+        hazard.worksInPlace(iterations)
+            ? OptionalLong.of(-unsafe.min().longValue())
+            : OptionalLong.empty());
   }
 
-  /** Disjoint ranges have {@code end2 - start1 > length1 + length2}, in unsigned words. */
+  /**
+   * Disjoint ranges have {@code end2 - start1 > length1 + length2}, in unsigned words. Loads that
+   * outrun the stores may start anywhere from which the first iteration's stores miss them.
+   */
   private static Test extents(Hazard hazard, Sum<Node> more, long step) {
     StreamAccesses one = hazard.written();
     StreamAccesses other = hazard.other();
@@ -66,7 +80,9 @@ record OverlapTests(List<Hazard> hazards) {
             .plus((long) other.touched().last() - one.touched().first())
             .plus(travelOfOne.times(one.stream.stride() < 0 ? 1 : 0))
             .plus(travelOfOther.times(other.stream.stride() > 0 ? 1 : 0));
-    return new Test(across, travelOfOne.plus(travelOfOther).plus(width(one) + width(other)));
+    Sum<Node> ahead = hazard.outruns() ? Sum.constant(-hazard.lead()) : travelOfOne;
+    return new Test(
+        across, ahead.plus(travelOfOther).plus(width(one) + width(other)), OptionalLong.empty());
   }
 
   private static long width(StreamAccesses accesses) {

@@ -111,8 +111,9 @@ final class StageCode {
     out.labelled(
         (missed, whole) -> {
           whole.labelled(single, blocks.andThen(end -> end.exit(missed)));
-          checkpoints.skips(length, code, whole);
-          progress.advance(code.iterationsBeforeHit(whole), whole);
+          BlockCode.Hits hits = code.hits().orElseThrow();
+          checkpoints.skips(length, hits, whole);
+          progress.advance(hits.iterationsBefore(whole), whole);
           checkpoints.settled(1, List.of(checkpoints.leavesOne()), whole);
           whole.exit(found);
         });

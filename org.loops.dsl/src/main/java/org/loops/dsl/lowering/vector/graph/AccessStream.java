@@ -22,6 +22,13 @@ public record AccessStream(Optional<Variable> array, Sum<Node> base, int stride)
     return ((Type.Array) array.orElseThrow().type()).bytes();
   }
 
+  /** The most iterations that can stay in its array. */
+  public int iterationsInArray() {
+    return stride == 0 || array.isEmpty()
+        ? Integer.MAX_VALUE
+        : (arrayBytes() - 1) / Math.abs(stride) + 1;
+  }
+
   public String describe() {
     return array.map(variable -> "`" + variable + "`").orElse("memory");
   }

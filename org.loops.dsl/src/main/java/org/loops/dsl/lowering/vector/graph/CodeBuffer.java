@@ -1,5 +1,6 @@
 package org.loops.dsl.lowering.vector.graph;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -82,12 +83,17 @@ public final class CodeBuffer {
 
   /** Puts {@code #[keep]} on the assignment or the operation that was added last. */
   public void keepLast() {
-    Site kept = site.withAnnotations(Annotations.of(KnownAnnotation.KEEP));
+    moveLast(
+        Iterables.getLast(statements).site().withAnnotations(Annotations.of(KnownAnnotation.KEEP)));
+  }
+
+  /** Gives that statement another site. */
+  public void moveLast(Site other) {
     Statement last = statements.remove(statements.size() - 1);
     add(
         last instanceof Statement.Operation operation
-            ? new Statement.Operation(last.targets(), operation.operator(), last.inputs(), kept)
-            : new Statement.Assign(last.targets().get(0), last.inputs().get(0), kept));
+            ? new Statement.Operation(last.targets(), operation.operator(), last.inputs(), other)
+            : new Statement.Assign(last.targets().get(0), last.inputs().get(0), other));
   }
 
   public void assign(Place target, Expr value) {

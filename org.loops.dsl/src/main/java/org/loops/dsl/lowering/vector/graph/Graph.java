@@ -12,6 +12,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.WordRange;
@@ -30,8 +31,18 @@ public final class Graph {
   private final Map<Key, Node> nodes = new HashMap<>();
   private final NodeTerms terms = new NodeTerms();
 
-  public Graph(int addressBits) {
+  private Node.Origin origin;
+
+  public Graph(int addressBits, Site loop) {
+    this.origin = new Node.Origin(Optional.empty(), loop.bare());
     this.addressBits = addressBits;
+  }
+
+  /** Sets the origin of the nodes that are made from now on, and gives the one before. */
+  public Node.Origin workOn(Node.Origin next) {
+    Node.Origin before = origin;
+    origin = next;
+    return before;
   }
 
   /** The node as it is given. */
@@ -39,7 +50,7 @@ public final class Graph {
     Key key = new Key(op, bits, List.of(operands), detail);
     if (!nodes.containsKey(key)) {
       Term term = terms.of(op, bits, key.operands(), detail);
-      nodes.put(key, new Node(op, bits, key.operands(), detail, nodes.size(), term));
+      nodes.put(key, new Node(op, bits, key.operands(), detail, nodes.size(), term, origin));
     }
     return nodes.get(key);
   }

@@ -5,10 +5,15 @@ import com.google.common.graph.Traverser;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Sum;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.WordRange;
 
@@ -25,6 +30,8 @@ public final class Node {
     CONSTANT,
     INPUT,
     LOAD,
+    /** What each lane has of its own, from an earlier segment or in a private array. */
+    PRIVATE,
     /** The word of a table at a byte offset. */
     LOOKUP,
     /** The bytes of a table whose offsets are the operand's bytes. */
@@ -136,6 +143,30 @@ public final class Node {
     }
   }
 
+  /** What a private variable holds when the segment begins. */
+  public record PrivateWord(Variable variable) implements Detail {}
+
+  /**
+   * A cell of a private array, at a byte offset that all lanes share.
+   *
+   * @param version the number of the segment's last store that it may see, or 0
+   */
+  public record PrivateCell(Variable array, Sum<Node> offset, int bytes, int version)
+      implements Detail {
+    /** How many cells the array has. */
+    public int count() {
+      return ((Type.Array) array.type()).bytes() / bytes;
+    }
+
+    public boolean mayBe(PrivateCell other) {
+      return array.equals(other.array)
+          && (offset.equals(other.offset) || !offset.terms().equals(other.offset.terms()));
+    }
+  }
+
+  /** The statement that a node was made for, and the name of the variable that this sets. */
+  public record Origin(Optional<String> name, Site site) {}
+
   /** What a look-up reads. */
   public sealed interface Table extends Detail {
     int bytes();
@@ -187,7 +218,10 @@ public final class Node {
   /** What it computes. */
   public final Term term;
 
-  Node(Op op, int bits, List<Node> operands, Detail detail, int id, Term term) {
+  public final Origin origin;
+
+  Node(Op op, int bits, List<Node> operands, Detail detail, int id, Term term, Origin origin) {
+    this.origin = origin;
     this.term = term;
     this.op = op;
     this.bits = bits;
@@ -195,13 +229,16 @@ public final class Node {
     this.detail = detail;
     this.id = id;
     this.varies =
-        operands.stream().anyMatch(each -> each.varies)
+        op == Op.PRIVATE
+            || operands.stream().anyMatch(each -> each.varies)
             || (detail instanceof Input input && (input.carried() || input.step() != 0))
             || (detail instanceof Loaded load && load.stream().stride() != 0);
     this.readsMemory =
         op == Op.LOAD || op == Op.LOOKUP || operands.stream().anyMatch(each -> each.readsMemory);
     this.readsData =
-        (op == Op.LOAD && varies) || operands.stream().anyMatch(each -> each.readsData);
+        op == Op.PRIVATE
+            || (op == Op.LOAD && varies)
+            || operands.stream().anyMatch(each -> each.readsData);
     this.carried = new LinkedHashSet<>();
     operands.forEach(each -> carried.addAll(each.carried));
     if (detail instanceof Input input && input.carried()) {
@@ -264,6 +301,19 @@ public final class Node {
       width *= 2;
     }
     return width;
+  }
+
+  /** Whether it, or an address in it, is computed from one of the variables. */
+  public boolean reads(Set<Variable> variables) {
+    return reachable(List.of(this)).stream()
+        .anyMatch(
+            node ->
+                node.detail instanceof Loaded load
+                    ? load.stream().array().filter(variables::contains).isPresent()
+                        || load.stream().base().terms().keySet().stream()
+                            .anyMatch(term -> term.reads(variables))
+                    : node.detail instanceof Input input
+                        && variables.contains(input.place().variable()));
   }
 
   public static long mask(int bits) {

@@ -13,7 +13,7 @@ public final class NodeTerms {
   private final TermPool pool = new TermPool();
   private final Map<Map.Entry<AccessStream, Integer>, Term> bytes = new HashMap<>();
 
-  /** Inputs, the bytes of memory and the results of look-ups are variables. */
+  /** Inputs, the bytes of memory, private state and the results of look-ups are variables. */
   Term of(Node.Op op, int bits, List<Node> operands, Node.Detail detail) {
     if (detail instanceof Node.Known known) {
       return Term.constant(known.value(), bits);
@@ -24,7 +24,7 @@ public final class NodeTerms {
     if (detail instanceof Node.Loaded load) {
       return Term.ofLanes(bits / 8, at -> byteAt(load.stream(), load.offsets().get(at)));
     }
-    if (detail instanceof Node.Table) {
+    if (detail instanceof Node.Table || op == Node.Op.PRIVATE) {
       return pool.variable("entry", bits);
     }
     if (detail instanceof Node.ByteOrder order) {
@@ -69,7 +69,7 @@ public final class NodeTerms {
       case GREATER, SIGNED_GREATER -> y.lessThan(x, signed).resize(bits, true);
       case SELECT -> x.bit(0).select(operands.get(1), y);
       case ZERO_EXTEND, SIGN_EXTEND, TRUNCATE -> x.resize(bits, signed);
-      case CONSTANT, INPUT, LOAD, LOOKUP, TABLE_BYTES, PERMUTE ->
+      case CONSTANT, INPUT, LOAD, PRIVATE, LOOKUP, TABLE_BYTES, PERMUTE ->
           throw new IllegalArgumentException(op + " needs its detail");
     };
   }

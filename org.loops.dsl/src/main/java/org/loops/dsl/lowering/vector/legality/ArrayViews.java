@@ -28,6 +28,9 @@ final class ArrayViews {
    */
   record View(Variable root, Node offset, int bytes, int stores) {}
 
+  /** What a variable stands for, however often that has been written. */
+  record Naming(Variable root, Node offset, boolean isFresh) {}
+
   private final Graph graph;
   private final Map<Variable, View> views = new LinkedHashMap<>();
   private final Map<Variable, Integer> stores = new HashMap<>();
@@ -48,6 +51,12 @@ final class ArrayViews {
           "read and write the array through one variable");
     }
     return view;
+  }
+
+  Naming naming(Variable array) {
+    View view = lookUp(array);
+    return new Naming(
+        view.root(), view.offset(), view.stores() == stores.getOrDefault(view.root(), 0));
   }
 
   private View lookUp(Variable array) {

@@ -15,6 +15,8 @@ import org.loops.dsl.lowering.vector.graph.Node;
 /**
  * One iteration of a loop that can be vectorised.
  *
+ * @param isSegmented whether its blocks run segment by segment, and each store as early as it can.
+ *     No two iterations of a block may then meet
  * @param streams those that a block of iterations loads and stores
  * @param inductions the inputs that each iteration advances, the position first
  * @param hit in a search, the condition under which the iteration is a hit
@@ -25,6 +27,8 @@ import org.loops.dsl.lowering.vector.graph.Node;
  */
 public record Iteration(
     Graph graph,
+    SegmentedBody body,
+    boolean isSegmented,
     List<StreamAccesses> streams,
     List<Node> inductions,
     List<Reduction> reductions,
@@ -35,6 +39,23 @@ public record Iteration(
     boolean isLastIterationSeen,
     List<AccessStream> tables,
     Set<Span> lookUps) {
+
+  public Iteration segmented() {
+    return new Iteration(
+        graph,
+        body,
+        true,
+        streams,
+        inductions,
+        reductions,
+        search,
+        hit,
+        renamed,
+        reloaded,
+        isLastIterationSeen,
+        tables,
+        lookUps);
+  }
 
   /** Whether it searches and changes nothing, so that it may be skipped or repeated at will. */
   public boolean isPureSearch() {

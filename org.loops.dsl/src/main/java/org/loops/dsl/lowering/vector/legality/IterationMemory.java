@@ -33,7 +33,7 @@ public final class IterationMemory {
   public static final int TABLE_BYTES = 64;
 
   /** Strides and offsets stay below this, so that those of a whole block fit an {@code int}. */
-  private static final int REACH = 1 << 20;
+  static final int REACH = 1 << 20;
 
   private record Location(AccessStream stream, int offset) {}
 
@@ -65,15 +65,24 @@ public final class IterationMemory {
     return lookUps;
   }
 
-  Collection<StreamAccesses> accesses() {
+  boolean skipsLoads() {
+    return !guard.isConstant();
+  }
+
+  /** What earlier segments have stored is in memory now. */
+  void beginSegment() {
+    streams.clear();
+  }
+
+  Collection<StreamAccesses> ofSegment() {
     return streams.values();
   }
 
   /** The arrays that are read at an index that is data. Refuses one that the loop writes. */
-  List<AccessStream> tables(Predicate<Variable> isOwn) {
+  List<AccessStream> tables(Predicate<Variable> isOwn, List<StreamAccesses> all) {
     for (AccessStream stream : tables.keySet()) {
       if (stream.array().filter(isOwn).isEmpty()
-          || accesses().stream().anyMatch(each -> each.writes() && each.stream.mayMeet(stream))) {
+          || all.stream().anyMatch(each -> each.writes() && each.stream.mayMeet(stream))) {
         throw Refusals.access(
             tables.get(stream),
             stream.describe()
@@ -142,9 +151,12 @@ public final class IterationMemory {
           graph.apply(Op.SHIFT_RIGHT, stored.word(), 8L * stored.index()), 8, false);
     }
     accesses.noteLoad(offset, guard, site);
-    streams.values().stream()
-        .filter(StreamAccesses::writes)
-        .forEach(each -> accesses.readAfter.add(each.stream));
+    for (StreamAccesses each : streams.values()) {
+      if (each.writes()) {
+        accesses.readAfter.add(each.stream);
+        accesses.rereads |= each.stream.mayMeet(accesses.stream) && each.stored.containsKey(offset);
+      }
+    }
     return graph.load(accesses.stream, List.of(offset));
   }
 
@@ -198,7 +210,8 @@ public final class IterationMemory {
 
   void store(Place place, Node value, ExpressionNodes expressions, Site site) {
     String message =
-        "the address of this store does not move by a constant stride, and vector code cannot scatter";
+        "the address of this store does not move by a constant stride, and vector code cannot"
+            + " scatter";
     String cure =
         "store at a %d-bit counter times a constant, or leave this to a plain loop"
             .formatted(graph.addressBits);

@@ -2,19 +2,19 @@ package org.loops.dsl.lowering.vector.legality;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.ir.Global;
+import org.loops.dsl.flow.Liveness;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Effects;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
@@ -24,273 +24,299 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Fragment;
-import org.loops.dsl.lowering.vector.graph.AccessStream;
-import org.loops.dsl.lowering.vector.graph.Graph;
 import org.loops.dsl.lowering.vector.graph.Node;
-import org.loops.dsl.lowering.vector.graph.Node.Op;
-import org.loops.dsl.term.WordRange;
 
 /**
  * Executes the inlined body of a loop once, on symbols, and refuses what has no vector form. For
  * {@code x = a[i]; s += x; p += 4;} it finds a load from {@code a}, a reduction {@code s} and an
  * induction variable {@code p}. Any other variable that is read before it is written is refused.
+ * The segments of an inner loop are read once too, with anything in the variables that it sets.
  */
 public final class IterationReader {
+
   /**
    * What is known of the loop around the body.
    *
    * @param position the address-sized variable from which the body takes its counter
    * @param isReadLater says of a variable whether code after the loop may read it
+   * @param isReadElsewhere the same, if the loop itself is left aside when it runs again
    * @param hit in a search, is set to whether the iteration is a hit
    * @param reached is set to whether the plain loop makes the loads that follow
    * @param written the variables that the body writes in the source
+   * @param exposed those that it may read, or write in part, before it overwrites them
    */
   public record Setting(
+      Site site,
       Node.Input position,
       Predicate<Variable> isReadLater,
+      Predicate<Variable> isReadElsewhere,
       Optional<Search> search,
       Variable hit,
       Variable reached,
-      Set<Variable> written) {}
+      Set<Variable> written,
+      Set<Variable> exposed) {}
 
   private final Fragment fragment;
   private final Setting setting;
-  private final Graph graph;
+  private final Segmentation control;
+  private final Liveness liveness;
+  private final SegmentReader reader;
+  private final CarriedValues carried;
+  private final Set<Variable> own;
 
-  private final ArrayViews views;
-  private final Map<Variable, Global> globals = new HashMap<>();
-  private final IterationMemory memory;
+  /** The private arrays that stay in memory, and all of them. */
+  private final Set<Variable> indexed = new HashSet<>();
 
-  /** By variable that is written, what each iteration adds to it, if that is all it does. */
-  private final Map<Variable, Optional<Long>> steps;
-
-  private final Map<Variable, Node> inputs = new LinkedHashMap<>();
-  private final Map<Variable, Node> values = new LinkedHashMap<>();
-  private final Map<Variable, Site> lastWrites = new HashMap<>();
-  private final Set<Variable> unknownFlags = new HashSet<>();
+  private final Set<Variable> privateArrays = new HashSet<>();
+  private final Map<Statement.Label, Segment> segments = new LinkedHashMap<>();
   private boolean isLastIterationSeen;
 
-  private IterationReader(Fragment fragment, Setting setting, Map<Variable, Optional<Long>> steps) {
-    this.steps = steps;
+  public static Iteration read(Fragment fragment, Setting setting) {
+    IterationReader reader = new IterationReader(fragment, setting);
+    return reader.finish(reader.block(reader.control.skeleton(), Optional.empty()));
+  }
+
+  private IterationReader(Fragment fragment, Setting setting) {
     this.fragment = fragment;
     this.setting = setting;
-    this.graph = new Graph(((Type.Word) setting.position().place().type()).bits());
-
-    this.views = new ArrayViews(graph);
-    this.memory = new IterationMemory(graph, views, globals);
-    fragment.globals().forEach(global -> globals.put(global.variable(), global));
+    this.own = fragment.origins().values().stream().map(Place.Named::variable).collect(toSet());
+    ScalarReplacement.Result replaced =
+        ScalarReplacement.of(
+            inSource(Variable::isArray).block(InlinedBody.of(fragment.block())),
+            setting.isReadLater());
+    List<Statement> body = replaced.body();
+    Map<Variable, Optional<Long>> steps = InlinedBody.steps(body);
+    Set<Variable> exposed = Liveness.exposedIn(body);
+    Set<Variable> moving = new HashSet<>(Sets.intersection(exposed, steps.keySet()));
+    Set<Variable> handedOn =
+        moving.stream()
+            .filter(each -> !each.isArray() && steps.get(each).isEmpty())
+            .collect(toSet());
+    fragment
+        .origins()
+        .forEach(
+            (variable, origin) -> {
+              if (origin.variable().equals(setting.position().place().variable())) {
+                moving.add(variable);
+              }
+            });
+    List<ArrayGroup> written = ArrayGroup.writtenIn(body);
+    Uniformity uniformity = new Uniformity(body, written, moving);
+    boolean hasControl = body.stream().anyMatch(each -> !each.blocks().isEmpty());
+    written.stream()
+        .filter(group -> setting.search().isEmpty() && (hasControl || !group.loads().isEmpty()))
+        .filter(group -> group.parts().anyMatch(part -> !(part.index() instanceof Expr.Constant)))
+        .filter(
+            group ->
+                group.mayBePrivate()
+                    && group.parts().allMatch(part -> uniformity.isUniform(part.index())))
+        .forEach(group -> indexed.addAll(group.arrays()));
+    privateArrays.addAll(Sets.union(indexed, replaced.arrays()));
+    this.control = Segmentation.of(body, uniformity, setting.site());
+    this.liveness = Liveness.ofAllIn(control.skeleton());
+    this.reader =
+        new SegmentReader(fragment, setting, uniformity, control.scalars(), steps, indexed);
+    this.carried = new CarriedValues(reader, control, handedOn);
   }
 
-  public static Iteration read(Fragment fragment, Setting setting) {
-    List<Statement> straight = StraightLine.of(fragment.block());
-    IterationReader reader = new IterationReader(fragment, setting, StraightLine.steps(straight));
-    Rewriter sourceArrays =
-        new Rewriter() {
-          @Override
-          public Variable variable(Variable variable) {
-            return variable.isArray() && fragment.origins().containsKey(variable)
-                ? fragment.origins().get(variable).variable()
-                : variable;
+  /** Puts the function's own variables, and cells of its register arrays, for those of the body. */
+  private Rewriter inSource(Predicate<Variable> isWanted) {
+    return new Rewriter() {
+      @Override
+      public Variable variable(Variable variable) {
+        return isWanted.test(variable) && fragment.origins().containsKey(variable)
+            ? fragment.origins().get(variable).variable()
+            : variable;
+      }
+
+      @Override
+      public Expr expr(Expr expr) {
+        return expr instanceof Place.Var whole
+                && isWanted.test(whole.variable())
+                && fragment.origins().get(whole.variable()) instanceof Place.Element cell
+            ? cell
+            : expr.map(this);
+      }
+    };
+  }
+
+  /** Reads the segments, and gives the skeleton without their statements. */
+  private List<Statement> block(List<Statement> block, Optional<Statement> around) {
+    List<Statement> skeleton = new ArrayList<>();
+    for (int at = 0; at < block.size(); at++) {
+      Statement statement = block.get(at);
+      if (statement instanceof Statement.Labelled segment) {
+        segment(segment, at + 1 < block.size() ? Optional.of(block.get(at + 1)) : around);
+        skeleton.add(segment.withBlocks(body -> List.of()));
+      } else if (statement.blocks().isEmpty()) {
+        statement.effects().writes().forEach(each -> reader.lastWrites.put(each, statement.site()));
+        skeleton.add(statement);
+      } else {
+        skeleton.add(control(statement));
+      }
+    }
+    return skeleton;
+  }
+
+  private Statement control(Statement statement) {
+    if (setting.search().isPresent()) {
+      throw Refusals.unsupported(
+          statement.site(),
+          "a branch or a loop inside a search",
+          "unroll a loop with `#inline`, and choose with a conditional move");
+    }
+    List<Variable> arrays =
+        Sets.union(liveness.before(statement), liveness.after(statement)).stream()
+            .filter(Variable::isArray)
+            .toList();
+    List<ArrayViews.Naming> before = arrays.stream().map(reader.views::naming).toList();
+    Statement done =
+        statement.withBlocks(
+            inner -> {
+              List<Statement> skeleton = block(inner, Optional.of(statement));
+              if (!arrays.stream().map(reader.views::naming).toList().equals(before)) {
+                throw Refusals.unsupported(
+                    statement.site(),
+                    "a branch or a loop that puts another array into a variable",
+                    "index one array, or `#copy` it");
+              }
+              return skeleton;
+            });
+    // A mark tells the validator to run the loop out. Nothing may take it for one over a domain.
+    Site site = statement.site().withAnnotations(Annotations.of(KnownAnnotation.VECTOR));
+    return done instanceof Statement.While loop
+        ? new Statement.While(loop.before(), loop.condition(), loop.body(), Optional.empty(), site)
+        : done;
+  }
+
+  /** {@code next} is the control that follows it, or that it ends a block of. */
+  private void segment(Statement.Labelled segment, Optional<Statement> next) {
+    Set<Variable> liveBefore = reader.variables.inLanes(liveness.before(segment));
+    PrivateCells cells = reader.read(segment.body());
+    List<Reduction> reductions = carried.ofSegment(cells);
+    Set<Variable> live = liveness.after(segment);
+    Map<Variable, Node> results = next.map(each -> results(live, each)).orElse(Map.of());
+    segments.put(
+        segment.label(),
+        new Segment(
+            streams(),
+            reductions,
+            cells.loads(),
+            cells.stores(),
+            results,
+            liveBefore,
+            reader.variables.inLanes(live)));
+  }
+
+  private Map<Variable, Node> results(Set<Variable> live, Statement next) {
+    if (reader.memory.skipsLoads()) {
+      throw Refusals.unsupported(
+          next.site(),
+          "a quantified loop that is not unrolled",
+          "unroll this loop with `#inline`, or move `#[vector]` to it");
+    }
+    Set<Variable> changing = Effects.within(next).writes();
+    for (Variable array : Sets.filter(live, Variable::isArray)) {
+      if (!reader.variables.lasts(array, reader.views.naming(array).offset(), changing)) {
+        throw Refusals.access(
+            next.site(),
+            "the slice in `%s` starts at an index that may have changed after this"
+                .formatted(array),
+            "take the slice where it is used");
+      }
+    }
+    Map<Variable, Node> results = reader.variables.leave(live, changing);
+    results.forEach(
+        (variable, value) -> {
+          Site site = reader.lastWrites.get(variable);
+          if (!(variable.type() instanceof Type.Word)) {
+            throw Refusals.unsupported(
+                site,
+                "a `%s` that outlives an inner loop or a branch".formatted(variable.type()),
+                "compute `%s` where it is used".formatted(variable));
           }
-        };
-    sourceArrays.block(straight).forEach(reader::statement);
-    return reader.finish();
+          carried.requireIndependence(value, site);
+        });
+    return results;
   }
 
-  /** Takes an operation or an assignment, which is all that {@link StraightLine} gives. */
-  private void statement(Statement statement) {
-    Site site = statement.site();
-    ExpressionNodes expressions = expressionsAt(site);
-    if (statement instanceof Statement.Operation operation) {
-      List<Optional<Node>> results = expressions.results(operation);
-      for (int at = 0; at < results.size(); at++) {
-        Place target = operation.targets().get(at);
-        if (results.get(at).isPresent()) {
-          write(target, results.get(at).get(), site);
-        } else if (target instanceof Place.Var flag) {
-          unknownFlags.add(flag.variable());
-        }
-      }
-    } else if (statement.targets().get(0).type() instanceof Type.Array) {
-      views.assign(
-          (Place.Named) statement.targets().get(0),
-          (Place.Named) statement.inputs().get(0),
-          expressions,
-          site);
-    } else {
-      write(statement.targets().get(0), expressions.of(statement.inputs().get(0)), site);
-    }
+  private boolean isOwn(Variable array) {
+    return own.contains(array)
+        || reader.globals.containsKey(array)
+        || control.scalars().contains(array);
   }
 
-  private ExpressionNodes expressionsAt(Site site) {
-    return new ExpressionNodes(graph, this::value, site);
-  }
-
-  private void write(Place target, Node given, Site site) {
-    Node value = graph.resize(given, expressionsAt(site).bits(target.type()), false);
-    if (target instanceof Place.Var whole) {
-      values.put(whole.variable(), value);
-      lastWrites.put(whole.variable(), site);
-      unknownFlags.remove(whole.variable());
-      if (site.has(KnownAnnotation.KEEP)) {
-        keep(whole.variable(), site);
-      }
-      if (standsFor(whole.variable(), setting.reached())) {
-        memory.loadOnlyIf(graph.isSet(value));
-      }
-    } else if (!(target instanceof Place.Discard)) {
-      memory.store(target, value, expressionsAt(site), site);
-    }
-  }
-
-  /** Of the kept stores to one place, only the last matters. A kept load has no vector form. */
-  private void keep(Variable variable, Site site) {
-    if (variable.storage() != Storage.STACK) {
-      throw Refusals.unsupported(
-          site, "`#[keep]` on a statement that stores nothing", "leave it to a plain loop");
-    }
-    isLastIterationSeen = true;
-  }
-
-  private boolean standsFor(Variable variable, Variable source) {
-    Place.Named origin = fragment.origins().get(variable);
-    return origin != null && origin.variable().equals(source);
-  }
-
-  private Node value(Place place, Site site) {
-    if (!(place instanceof Place.Var whole)) {
-      return memory.load(place, expressionsAt(site), site);
-    }
-    Variable variable = whole.variable();
-    int bits = expressionsAt(site).bits(variable.type());
-    if (unknownFlags.contains(variable)
-        || (bits == Node.CONDITION && !values.containsKey(variable))) {
-      throw Refusals.unsupported(
-          site,
-          "the flag `%s`, which no comparison in it sets".formatted(variable),
-          "compare the words, as in `x = y if a < b;`");
-    }
-    if (values.containsKey(variable)) {
-      return values.get(variable);
-    }
-    if (globals.containsKey(variable)) {
-      return graph.constant(globals.get(variable).cells().get(0).longValue(), bits);
-    }
-    Place.Named origin = fragment.origins().get(variable);
-    if (origin == null) {
-      throw Refusals.unsupported(
-          site, "a read of `%s` before it has a value".formatted(variable), "set it first");
-    }
-    if (origin.variable().storage() == Storage.INLINE
-        && setting.written().contains(origin.variable())) {
-      String message = "this needs the `%s` of the iteration before".formatted(variable);
-      throw new Refusal(
-          Refusals.carried(
-              site, message, "set an `inline` variable before the iteration reads it"));
-    }
-    return inputs.computeIfAbsent(
-        variable, absent -> input(origin, steps.getOrDefault(variable, Optional.of(0L)), bits));
-  }
-
-  private Node input(Place.Named origin, Optional<Long> step, int bits) {
-    return origin.variable().equals(setting.position().place().variable())
-        ? position()
-        : graph.node(
-            Op.INPUT,
-            bits,
-            new Node.Input(origin, WordRange.whole(bits, false), step.orElse(0L), step.isEmpty()));
-  }
-
-  private Node position() {
-    return graph.node(Op.INPUT, graph.addressBits, setting.position());
-  }
-
-  private Iteration finish() {
-    List<Node> inductions = new ArrayList<>(List.of(position()));
-
-    Set<Variable> carried = new LinkedHashSet<>();
-    for (Map.Entry<Variable, Node> last : values.entrySet()) {
-      Place.Named origin = fragment.origins().get(last.getKey());
-      Node before = inputs.get(last.getKey());
-      if (before == null || (!before.carried.isEmpty() && !isUsed(before))) {
-        isLastIterationSeen |= origin != null && setting.isReadLater().test(origin.variable());
-      } else if (!before.carried.isEmpty()) {
-        carried.add(last.getKey());
-      } else if (before.varies) {
-        inductions.add(before);
-      }
-    }
-    List<Reduction> reductions = carried.stream().map(this::reduction).toList();
-    for (StreamAccesses each : memory.accesses()) {
-      each.stored.forEach(
-          (at, stored) -> requireIndependence(stored.word(), each.storeSites.get(at), carried));
-    }
-    Optional<Variable> hit =
-        values.keySet().stream().filter(each -> standsFor(each, setting.hit())).findAny();
-    hit.ifPresent(each -> requireIndependence(values.get(each), lastWrites.get(each), carried));
-    Set<Variable> own =
-        fragment.origins().values().stream().map(Place.Named::variable).collect(toSet());
-    Predicate<Variable> isOwn = array -> own.contains(array) || globals.containsKey(array);
-    Map<Variable, Variable> renamed =
-        views.finish(isOwn, array -> own.contains(array) && setting.isReadLater().test(array));
-    List<AccessStream> tables = memory.tables(isOwn);
+  /** Those of the segment that was just read, without the cells that need no memory. */
+  private List<StreamAccesses> streams() {
     List<StreamAccesses> streams = new ArrayList<>();
-    for (StreamAccesses accesses : memory.accesses()) {
-      if (!Dependences.isScratch(accesses, memory.accesses(), isOwn)) {
+    for (StreamAccesses accesses : reader.memory.ofSegment()) {
+      if (!Dependences.isScratch(
+          accesses, reader.memory.ofSegment(), this::isOwn, control.hasControl())) {
         streams.add(accesses);
       } else if (accesses.isKept
-          || accesses.stream.array().filter(isOwn.and(setting.isReadLater())).isPresent()) {
+          || accesses.stream.array().filter(setting.isReadLater().and(this::isOwn)).isPresent()) {
         isLastIterationSeen = true;
       }
     }
+    return streams;
+  }
+
+  private Iteration finish(List<Statement> skeleton) {
+    List<Node> inductions = new ArrayList<>(List.of(reader.position()));
+    for (Variable variable : reader.lastWrites.keySet()) {
+      Place.Named origin = fragment.origins().get(variable);
+      Node before = reader.inputs.get(variable);
+      if (before != null && before.carried.isEmpty()) {
+        inductions.addAll(before.varies ? List.of(before) : List.of());
+      } else if (origin != null && !carried.isReduction(variable)) {
+        isLastIterationSeen |=
+            (origin instanceof Place.Element && before == null
+                    ? setting.isReadElsewhere()
+                    : setting.isReadLater())
+                .test(origin.variable());
+      }
+    }
+    Optional<Variable> hit =
+        reader.lastWrites.keySet().stream()
+            .filter(each -> reader.standsFor(each, setting.hit()))
+            .findAny();
+    Optional<Node> isHit = hit.flatMap(reader.variables::get);
+    isHit.ifPresent(value -> carried.requireIndependence(value, reader.lastWrites.get(hit.get())));
+    Map<Variable, Variable> renamed =
+        reader.views.finish(
+            this::isOwn, array -> own.contains(array) && setting.isReadLater().test(array));
+    isLastIterationSeen |= renamed.values().removeAll(indexed);
+    SegmentedBody body =
+        new SegmentedBody(
+            inSource(each -> !control.scalars().contains(each)).block(skeleton),
+            segments,
+            control.scalars(),
+            reader.onStack,
+            privateArrays);
+    PrivateCells.requireWrittenFirst(
+        body, Sets.intersection(Sets.intersection(indexed, own), setting.exposed()));
+    List<StreamAccesses> streams =
+        segments.values().stream().flatMap(each -> each.streams().stream()).toList();
     return new Iteration(
-        graph,
+        reader.graph,
+        body,
+        !body.isStraight(),
         streams,
         inductions,
-        reductions,
+        segments.values().stream().flatMap(each -> each.reductions().stream()).toList(),
         setting.search(),
-        hit.map(values::get).map(graph::isSet),
+        isHit.map(reader.graph::isSet),
         renamed,
         setting.written().stream().filter(each -> isReloaded(each, streams)).toList(),
-        isLastIterationSeen,
-        tables,
-        memory.lookUps());
+        isLastIterationSeen || reader.keeps(),
+        reader.memory.tables(each -> isOwn(each) && !indexed.contains(each), streams),
+        reader.memory.lookUps());
   }
 
   private boolean isReloaded(Variable source, List<StreamAccesses> streams) {
     return source.storage() == Storage.STACK_PTR
         ? streams.stream().anyMatch(each -> each.stream.array().equals(Optional.of(source)))
         : source.storage() == Storage.STACK
-            && inputs.keySet().stream().anyMatch(each -> standsFor(each, source));
-  }
-
-  /** Folding may have dropped every use of a value that the body reads. */
-  private boolean isUsed(Node input) {
-    Stream<Node> stored =
-        memory.accesses().stream()
-            .flatMap(each -> each.stored.values().stream())
-            .map(StreamAccesses.ByteOf::word);
-    return Stream.concat(values.values().stream(), stored)
-        .anyMatch(value -> value.carried.contains(input));
-  }
-
-  private Reduction reduction(Variable variable) {
-    String message = "each iteration needs the `%s` of the iteration before".formatted(variable);
-    String cure =
-        "carry only a reduction by `+`, `^`, `&`, `|`, minimum or maximum, and set every other variable before the iteration reads it";
-    return ReductionFinder.find(graph, inputs.get(variable), values.get(variable))
-        .orElseThrow(() -> new Refusal(Refusals.carried(lastWrites.get(variable), message, cure)));
-  }
-
-  /** Until the loop ends, no lane holds the running value of a reduction. */
-  private void requireIndependence(Node value, Site site, Set<Variable> reductions) {
-    for (Variable variable : reductions) {
-      if (value.carried.contains(inputs.get(variable))) {
-        String message = "this needs the running value of `%s`".formatted(variable);
-        throw new Refusal(
-            Refusals.carried(site, message, "use `%s` only after the loop".formatted(variable))
-                .label(lastWrites.get(variable).span(), "each iteration changes it here"));
-      }
-    }
+            && reader.inputs.keySet().stream().anyMatch(each -> reader.standsFor(each, source));
   }
 }

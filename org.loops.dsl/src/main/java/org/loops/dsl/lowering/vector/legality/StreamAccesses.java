@@ -33,6 +33,12 @@ public final class StreamAccesses {
   /** The other streams that the iteration writes before it reads this one. */
   final Set<AccessStream> readAfter = new HashSet<>();
 
+  /** Whether, if another stream had its base, it might load what that has just stored. */
+  boolean rereads;
+
+  /** For a footprint: if it is not 0, the offsets may recur at any multiple of this. */
+  long period;
+
   /** Whether one of its stores has {@code #[keep]}. */
   public boolean isKept;
 
@@ -57,7 +63,19 @@ public final class StreamAccesses {
     return !loaded.isEmpty();
   }
 
-  Site firstStore() {
+  /** Adds the accesses of another stream, so many bytes further on. */
+  void include(StreamAccesses other, int shift, long otherPeriod) {
+    other.loaded.forEach((at, site) -> loaded.putIfAbsent(at + shift, site));
+    other.stored.forEach((at, value) -> stored.put(at + shift, value));
+    other.storeSites.forEach((at, site) -> storeSites.put(at + shift, site));
+    period = Long.lowestOneBit(period | otherPeriod);
+  }
+
+  Site firstAccess() {
+    return writes() ? firstStore() : loaded.firstEntry().getValue();
+  }
+
+  public Site firstStore() {
     return storeSites.get(stored.firstKey());
   }
 

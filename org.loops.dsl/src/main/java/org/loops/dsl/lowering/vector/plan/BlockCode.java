@@ -31,8 +31,15 @@ public interface BlockCode {
    * @param registers the most that are live at once
    * @param hoisted how many of them hold loop invariants
    * @param lanes the widths in bits that it computes in, ascending
+   * @param live the variables of the source that have the most registers at once, once for each
    */
-  record Estimate(double cost, int registers, int hoisted, int registerBits, List<Integer> lanes) {
+  record Estimate(
+      double cost,
+      int registers,
+      int hoisted,
+      int registerBits,
+      List<Integer> lanes,
+      List<String> live) {
     public int instructions() {
       return (int) cost;
     }
@@ -64,14 +71,17 @@ public interface BlockCode {
   /** Does what {@link #finish} would do now, in statements that will not be compiled. */
   void preview(CodeBuffer out);
 
-  /** Where a single block has decided a search: how many of its iterations precede the hit. */
-  Place.Var iterationsBeforeHit(CodeBuffer out);
+  /** What the blocks of a search know, once they have been tested. */
+  Optional<Hits> hits();
 
-  /**
-   * Counts the hits of the block just tested once more, in statements that will not be compiled.
-   */
-  Place.Var countHits(CodeBuffer out);
+  /** In which lanes blocks have hits. */
+  interface Hits {
+    /** Where a single block has decided the search: how many of its iterations precede the hit. */
+    Place.Var iterationsBefore(CodeBuffer out);
 
-  /** Once a search has tested some blocks: in which lanes they have hits. */
-  Optional<Checkpoint.Mask> hitMask();
+    /** Counts the hits of the block once more, in statements that will not be compiled. */
+    Place.Var recount(CodeBuffer out);
+
+    Checkpoint.Mask hint();
+  }
 }

@@ -1,6 +1,9 @@
 package org.loops.dsl.lowering.vector.plan;
 
+import com.google.common.collect.Iterables;
 import java.util.List;
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.lowering.vector.legality.Dependences;
 import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.ReadAhead;
@@ -13,6 +16,7 @@ import org.loops.dsl.lowering.vector.legality.Traversal;
  * @param stages none if the loop has too few iterations
  * @param overlaps whether one more block of the first stage, which repeats some iterations, does
  *     the rest
+ * @param warning why its blocks do not fill their registers
  */
 public record VectorPlan(
     Iteration iteration,
@@ -20,11 +24,29 @@ public record VectorPlan(
     List<Stage> stages,
     boolean overlaps,
     ReadAhead.Limits limits,
-    List<Dependences.Hazard> hazards) {
+    List<Dependences.Hazard> hazards,
+    Optional<Diagnostic> warning) {
   /** Blocks of so many iterations. */
   public record Stage(
       int iterations,
       VectorUnit.Layout layout,
       BlockCode.Tuning tuning,
-      BlockCode.Estimate estimate) {}
+      BlockCode.Estimate estimate) {
+
+    static Stage of(int iterations, VectorUnit.Layout layout, BlockCode.Tuning tuning) {
+      return new Stage(iterations, layout, tuning, layout.code(tuning).estimate());
+    }
+
+    /**
+     * For each iteration. The loop counts as one instruction, so that an empty block is not free.
+     */
+    double cost() {
+      return (estimate.cost() + 1) / iterations;
+    }
+
+    /** Whether its widest lanes fill a register of that width, if it computes anything. */
+    boolean fills(int registerBits) {
+      return iterations * Iterables.getLast(estimate.lanes(), registerBits) >= registerBits;
+    }
+  }
 }

@@ -4,11 +4,12 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.function.IntFunction;
+import java.util.function.ToDoubleFunction;
 import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.legality.Dependences;
 import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.ReadAhead;
@@ -21,8 +22,6 @@ import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
  * takes the fewest instructions for an iteration, of those that fit the free registers.
  */
 public final class VectorPlanner {
-  /** A larger block has a longer tail, so it must save this much. */
-  private static final double WORTHWHILE = 0.95;
 
   /** Blocks are unrolled until a loop body has about so many instructions. */
   private static final int UNROLLED_SIZE = 48;
@@ -35,49 +34,42 @@ public final class VectorPlanner {
   /** A block of more instructions is worth at most two smaller copies. */
   private static final int LONG_BLOCK = 64;
 
-  /** If the smallest block needs more registers than this, no larger one is tried. */
-  private static final int HOPELESS = 32;
+  /** A plain iteration with a table takes as long as a block, so few may remain. */
+  private static final int TABLE_TAILS = 4;
 
-  private final Iteration iteration;
   private final int free;
+  private final int all;
+  private final VectorUnit unit;
   private final Site site;
-  private final int mostIterations;
-  private final IntFunction<List<VectorUnit.Layout>> layouts;
-  private int fewestRegisters = Integer.MAX_VALUE;
 
-  public VectorPlanner(Iteration iteration, int free, VectorUnit unit, Site site) {
-    this.iteration = iteration;
+  /** Of all the vector registers, so many are free. */
+  public VectorPlanner(int free, int all, VectorUnit unit, Site site) {
     this.free = free;
+    this.all = all;
+    this.unit = unit;
     this.site = site;
-    this.mostIterations = unit.mostIterations();
-    this.layouts = unit.layouts(iteration, free, site);
   }
 
-  public VectorPlan plan(Traversal traversal, ReadAhead.Limits limits) {
-    Dependences dependences = Dependences.of(iteration, mostIterations);
-    OptionalInt all = traversal.iterations();
+  /** The {@code liveOut} variables are read by later code, and only the plain loop sets them. */
+  public VectorPlan plan(Iteration given, Traversal traversal, List<Variable> liveOut) {
+    ReadAhead.Limits limits = ReadAhead.limits(given, traversal, liveOut);
+    int count = traversal.iterations().orElse(Integer.MAX_VALUE);
     int longest =
-        all.isEmpty() ? Integer.MAX_VALUE : Math.max(0, all.getAsInt() - limits.peeledLast());
+        traversal.iterations().isEmpty() ? count : Math.max(0, count - limits.peeledLast());
     // A boundary cuts the iterations into chunks of any length.
-    boolean isKnown = all.isPresent() && limits.boundaries().isEmpty();
-    int most = Math.min(dependences.mostIterations(), longest);
-    List<Stage> candidates = new ArrayList<>();
-    for (int iterations = 2; iterations <= most; iterations *= 2) {
-      best(iterations).ifPresent(candidates::add);
-      if (fewestRegisters > HOPELESS) {
-        break;
+    boolean isKnown = traversal.iterations().isPresent() && limits.boundaries().isEmpty();
+    Candidates candidates = candidates(given, longest);
+    Iteration iteration = candidates.iteration;
+    Dependences dependences = candidates.dependences;
+    Optional<Diagnostic> warning = fewerLanes(candidates, count, longest, liveOut);
+    if (candidates.stages.isEmpty()) {
+      if (!candidates.misfits.isEmpty()) {
+        throw new Refusal(
+            report(candidates).orElseThrow().explain(site, Code.TOO_MANY_VECTORS, "this loop"));
       }
+      return new VectorPlan(iteration, traversal, List.of(), false, limits, List.of(), warning);
     }
-    if (candidates.isEmpty()) {
-      if (most >= 2) {
-        throw tooManyVectors();
-      }
-      return new VectorPlan(iteration, traversal, List.of(), false, limits, List.of());
-    }
-    Stage main = candidates.get(0);
-    for (Stage larger : candidates) {
-      main = cost(larger) < WORTHWHILE * cost(main) ? larger : main;
-    }
+    Stage main = candidates.best().orElseThrow();
     boolean isExact = isKnown && dependences.hazards().isEmpty();
     boolean overlaps =
         iteration.isIdempotent()
@@ -85,12 +77,16 @@ public final class VectorPlanner {
             && !iteration.isImpureSearch()
             && (Math.abs(traversal.step()) == 1 || (isExact && iteration.search().isEmpty()))
             && !(isKnown && longest % main.iterations() == 0);
-    List<Stage> stages = new ArrayList<>(List.of(unrolled(main, longest)));
+    List<Stage> stages = new ArrayList<>(List.of(unrolled(main, longest, candidates)));
     int tails =
         !iteration.reductions().isEmpty()
             ? 1
-            : main.estimate().instructions() > LONG_BLOCK || iteration.search().isPresent() ? 2 : 3;
-    for (Stage smaller : Lists.reverse(candidates)) {
+            : !iteration.tables().isEmpty() && iteration.search().isEmpty()
+                ? TABLE_TAILS
+                : main.estimate().instructions() > LONG_BLOCK || iteration.search().isPresent()
+                    ? 2
+                    : 3;
+    for (Stage smaller : Lists.reverse(candidates.stages)) {
       boolean isNeeded =
           isExact
               ? !overlaps && (longest & smaller.iterations()) != 0
@@ -101,41 +97,73 @@ public final class VectorPlanner {
         stages.add(smaller);
       }
     }
-    return new VectorPlan(iteration, traversal, stages, overlaps, limits, dependences.hazards());
+    return new VectorPlan(
+        iteration, traversal, stages, overlaps, limits, dependences.hazards(), warning);
   }
 
-  private static double cost(Stage stage) {
-    // The loop itself counts as one instruction, so that an empty block is not free.
-    return (stage.estimate().cost() + 1) / stage.iterations();
-  }
-
-  private Optional<Stage> best(int iterations) {
-    Optional<Stage> best = Optional.empty();
-    for (VectorUnit.Layout layout : layouts.apply(iterations)) {
-      Stage stage = stage(iterations, layout, new Tuning(1, 1, false));
-      if (!fits(stage)) {
-        stage = stage(iterations, layout, new Tuning(1, 1, true));
-      }
-      if (fits(stage) && (best.isEmpty() || cost(stage) < cost(best.get()))) {
-        best = Optional.of(stage);
-      }
+  /** Where registers are short, a segmented block may fit, since it can use the frame. */
+  private Candidates candidates(Iteration iteration, int longest) {
+    Candidates straight = new Candidates(iteration, longest, free, unit, site);
+    if (report(straight).isEmpty() || iteration.isSegmented() || iteration.search().isPresent()) {
+      return straight;
     }
-    return best;
+    try {
+      Candidates segmented = new Candidates(iteration.segmented(), longest, free, unit, site);
+      ToDoubleFunction<Candidates> cost =
+          each -> each.best().map(Stage::cost).orElse(Double.MAX_VALUE);
+      return cost.applyAsDouble(segmented) <= cost.applyAsDouble(straight) ? segmented : straight;
+    } catch (Refusal iterationsMeet) {
+      return straight;
+    }
   }
 
-  private boolean fits(Stage stage) {
-    return stage.estimate().registers() <= free;
+  private Optional<RegisterReport> report(Candidates candidates) {
+    return candidates
+        .misfit(unit.registerBits())
+        .map(block -> new RegisterReport(block, free, all, candidates.iteration));
   }
 
-  private Stage stage(int iterations, VectorUnit.Layout layout, Tuning tuning) {
-    BlockCode.Estimate estimate = layout.code(tuning).estimate();
-    fewestRegisters = Math.min(fewestRegisters, estimate.registers());
-    return new Stage(iterations, layout, tuning, estimate);
+  /**
+   * Says what keeps blocks from being twice as long, unless that is plain to see or would not pay.
+   */
+  private Optional<Diagnostic> fewerLanes(
+      Candidates candidates, int count, int longest, List<Variable> liveOut) {
+    int lanes = candidates.best().map(Stage::iterations).orElse(1);
+    if (count < 2 * lanes
+        || candidates.best().filter(each -> each.fills(unit.registerBits())).isPresent()) {
+      return Optional.empty();
+    }
+    String message =
+        "this loop runs only %s at once, because "
+            .formatted(lanes == 1 ? "one iteration" : lanes + " iterations");
+    int distance = candidates.dependences.mostIterations();
+    if (distance < 2 * lanes) {
+      return Optional.of(
+          site.diagnostic(
+                  Code.FEWER_LANES,
+                  message
+                      + "an iteration touches what the one %d from it writes".formatted(distance))
+              .cure("write the results to another array"));
+    }
+    if (longest < 2 * lanes && !liveOut.isEmpty()) {
+      return Optional.of(
+          site.diagnostic(
+                  Code.FEWER_LANES,
+                  message
+                      + "its last one must run alone, to set `%s` for later code"
+                          .formatted(liveOut.get(0)))
+              .cure("give the loop a variable of its own"));
+    }
+    return report(candidates)
+        .map(report -> report.explain(site, Code.FEWER_LANES, message + "a block of " + 2 * lanes));
   }
 
-  private Stage unrolled(Stage single, int iterations) {
+  private static Stage unrolled(Stage single, int iterations, Candidates candidates) {
+    Iteration iteration = candidates.iteration;
     int unroll =
-        !single.tuning().inSourceOrder() && !iteration.isImpureSearch() ? MOST_UNROLLED : 1;
+        !iteration.isSegmented() && !single.tuning().inSourceOrder() && !iteration.isImpureSearch()
+            ? MOST_UNROLLED
+            : 1;
     int size = single.estimate().instructions();
     if (unroll > 1 && iteration.search().isEmpty() && size <= SHORT_BLOCK) {
       unroll *= 2;
@@ -146,22 +174,13 @@ public final class VectorPlanner {
     }
     // More accumulators do not pay if they push a constant out of its register.
     for (int copies = Math.min(unroll, MOST_UNROLLED); unroll > 1 && copies >= 1; copies /= 2) {
-      Stage stage = stage(single.iterations(), single.layout(), new Tuning(unroll, copies, false));
-      if (fits(stage)
+      Stage stage =
+          Stage.of(single.iterations(), single.layout(), new Tuning(unroll, copies, false));
+      if (candidates.fits(stage)
           && (copies == 1 || stage.estimate().hoisted() >= single.estimate().hoisted())) {
         return stage;
       }
     }
     return single;
-  }
-
-  private Refusal tooManyVectors() {
-    return new Refusal(
-        site.diagnostic(
-                Code.TOO_MANY_VECTORS,
-                "this loop needs %d vector registers, but only %d are free"
-                    .formatted(fewestRegisters, Math.max(0, free)))
-            .cure("split it into two loops")
-            .cure("or `#spill` the vectors that are live around it"));
   }
 }

@@ -20,8 +20,13 @@ public interface VectorUnit {
     BlockCode code(BlockCode.Tuning tuning);
   }
 
+  /** The width of its widest registers. */
+  int registerBits();
+
   /** The iterations of its largest block. */
-  int mostIterations();
+  default int mostIterations() {
+    return registerBits() / Byte.SIZE;
+  }
 
   /** For a loop that may use {@code free} registers: the layouts of a block of each length. */
   IntFunction<List<Layout>> layouts(Iteration iteration, int free, Site site);

@@ -1,6 +1,8 @@
 package org.loops.dsl.validator.logic.rules;
 
+import java.util.List;
 import java.util.stream.Stream;
+import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 
 /**
@@ -14,7 +16,8 @@ public final class LaneOperations {
   public static Term spelledOut(Term word) {
     return switch (word.op()) {
       case MULTIPLY -> isWide(word) ? inHalves(word.operand(0), word.operand(1)) : word;
-      case ROTATE_LEFT -> varies(word) ? rotated(word.operand(0), word.operand(1)) : word;
+      case ROTATE_LEFT ->
+          varies(word) || movesBits(word) ? rotated(word.operand(0), word.operand(1)) : word;
       case ROTATE_RIGHT ->
           varies(word)
               ? rotated(word.operand(0), word.operand(1).resize(Byte.SIZE, false).negate())
@@ -29,6 +32,45 @@ public final class LaneOperations {
           hasPositiveDivisor(word) ? ofMagnitude(word.operand(0), word.operand(1)) : word;
       default -> word;
     };
+  }
+
+  /**
+   * The same vector as rotations of its lanes, if it is a shuffle of another that amounts to those.
+   * Taking the bytes of a lane apart would cut all that it was computed from into pieces.
+   */
+  public static Term asRotations(Term shuffle) {
+    if (shuffle.op() != Op.CONCAT || shuffle.operand(0).op() != Op.EXTRACT) {
+      return shuffle;
+    }
+    Term vector = shuffle.operand(0).operand(0);
+    int right = shuffle.operand(0).low();
+    int bits = right + shuffle.operand(0).bits();
+    if (right == 0
+        || vector.bits() != shuffle.bits()
+        || (bits != Integer.SIZE && bits != Long.SIZE)
+        || vector.bits() % bits != 0) {
+      return shuffle;
+    }
+    int lanes = vector.bits() / bits;
+    Term same =
+        Term.ofLanes(
+            lanes,
+            at ->
+                Term.concat(
+                    List.of(
+                        vector.extract(at * bits + right, bits - right),
+                        vector.extract(at * bits, right))));
+    return same.equals(shuffle)
+        ? Term.ofLanes(
+            lanes,
+            at -> vector.lane(bits, at).apply(Op.ROTATE_RIGHT, Term.constant(right, Byte.SIZE)))
+        : shuffle;
+  }
+
+  private static boolean movesBits(Term rotation) {
+    return rotation.operand(1).isConstant()
+        && rotation.operand(1).value().intValue() % Byte.SIZE != 0
+        && (rotation.bits() == Integer.SIZE || rotation.bits() == Long.SIZE);
   }
 
   private static boolean isWide(Term product) {

@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
@@ -13,30 +15,34 @@ import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Sum;
 import org.loops.dsl.ir.visitors.ExpandedVisitor;
 
-/** The statements of an inlined body, which must be the same in every iteration. */
-final class StraightLine implements ExpandedVisitor<Optional<Statement.Exit>> {
+/** The statements of an inlined body, without the blocks that its exits leave. */
+final class InlinedBody implements ExpandedVisitor<Optional<Statement.Exit>> {
   private static final int MOST_STATEMENTS = 4096;
 
   private final List<Statement> straight = new ArrayList<>();
 
-  /** Gives only assignments and operations. */
+  /** Gives only assignments, operations, branches and loops. */
   static List<Statement> of(List<Statement> body) {
-    StraightLine line = new StraightLine();
+    InlinedBody line = new InlinedBody();
     Optional<Statement.Exit> exit = line.block(body);
     if (exit.isPresent()) {
-      throw Refusals.unsupported(
-          exit.get().site(),
-          "a `break`",
-          "search with `for any`, and then run the loop up to the element that it finds");
+      throw refusal(exit.get());
     }
-    List<Statement> straight = line.straight;
+    List<Statement> straight = Statement.flatten(line.straight);
     if (straight.size() > MOST_STATEMENTS) {
       throw Refusals.unsupported(
           straight.get(MOST_STATEMENTS).site(),
           "more than %d statements after inlining".formatted(MOST_STATEMENTS),
           "split it into two loops");
     }
-    return straight;
+    return line.straight;
+  }
+
+  private static Refusal refusal(Statement.Exit exit) {
+    return Refusals.unsupported(
+        exit.site(),
+        "a `break`",
+        "search with `for any`, and then run the loop up to the element that it finds");
   }
 
   /** Adds the statements that run, and gives the exit that leaves the block, if any does. */
@@ -81,16 +87,23 @@ final class StraightLine implements ExpandedVisitor<Optional<Statement.Exit>> {
 
   @Override
   public Optional<Statement.Exit> visitIf(Statement.If branch) {
-    throw Refusals.unsupported(
-        branch.site(), "a branch", "choose with a conditional move, as in `x = y if y > x;`");
+    return control(branch);
   }
 
   @Override
   public Optional<Statement.Exit> visitWhile(Statement.While loop) {
-    throw Refusals.unsupported(
-        loop.site(),
-        "a loop that is not unrolled",
-        "unroll this loop with `#inline`, or move `#[vector]` to it");
+    return control(loop);
+  }
+
+  private Optional<Statement.Exit> control(Statement statement) {
+    if (statement instanceof Statement.If && !Statement.exits(List.of(statement)).isEmpty()) {
+      throw Refusals.unsupported(
+          statement.site(),
+          "a branch that leaves a loop or an iteration",
+          "choose with a conditional move, or search with `for any` first");
+    }
+    straight.add(statement.withBlocks(InlinedBody::of));
+    return Optional.empty();
   }
 
   @Override
@@ -105,7 +118,7 @@ final class StraightLine implements ExpandedVisitor<Optional<Statement.Exit>> {
   static Map<Variable, Optional<Long>> steps(List<Statement> straight) {
     Map<Variable, Optional<Long>> steps = new HashMap<>();
     for (Statement statement : straight) {
-      for (Variable variable : statement.effects().overwrites()) {
+      for (Variable variable : Effects.within(statement).overwrites()) {
         Optional<Long> before = steps.getOrDefault(variable, Optional.of(0L));
         steps.put(variable, before.flatMap(sum -> step(statement, variable).map(own -> sum + own)));
       }
