@@ -34,7 +34,7 @@ final class CarryLoops {
   private final LoweredBlock out;
   private final Place.Var saved;
   private final List<Statement> save;
-  private final Statement restore;
+  private final List<Statement> restore;
 
   private CarryLoops(Place.Var carry, LoweredBlock out) {
     this.out = out;
@@ -53,11 +53,17 @@ final class CarryLoops {
                   carry);
             });
     this.restore =
-        new Statement.Operation(
-            List.of(carry, saved),
-            add,
-            List.of(saved, Expr.word(-1, out.pointer()), new Expr.Truth(false)),
-            out.site());
+        out.block(
+            code -> {
+              // With the mask, a proof need only know the lowest bit.
+              code.update(saved, BinaryOp.AND, Expr.word(1, out.pointer()));
+              code.operate(
+                  List.of(carry, saved),
+                  add,
+                  saved,
+                  Expr.word(-1, out.pointer()),
+                  new Expr.Truth(false));
+            });
   }
 
   /** {@code plainly} lowers a loop with no regard for flags. */
@@ -71,9 +77,7 @@ final class CarryLoops {
     if (crossing.isUsed()) {
       ForLoop wrapped =
           loop.withBody(
-              Stream.of(List.of(own.restore), loop.body(), own.save)
-                  .flatMap(List::stream)
-                  .toList());
+              Stream.of(own.restore, loop.body(), own.save).flatMap(List::stream).toList());
       out.addAll(own.withoutTests(out.block(code -> plainly.accept(wrapped, code))));
     } else {
       out.onExit(code -> plainly.accept(loop, code), own::restore);
@@ -86,7 +90,7 @@ final class CarryLoops {
   }
 
   private void restore(LoweredBlock code) {
-    code.lower(List.of(restore));
+    code.lower(restore);
   }
 
   private List<Statement> withoutTests(List<Statement> block) {
@@ -107,7 +111,7 @@ final class CarryLoops {
   private Optional<List<Statement>> countingDown(Statement.While loop) {
     List<Statement> iteration =
         Stream.concat(loop.before().stream(), loop.body().stream()).toList();
-    int start = iteration.indexOf(restore);
+    int start = Collections.indexOfSubList(iteration, restore);
     int end = Collections.lastIndexOfSubList(iteration, save);
     Optional<Statement> step =
         iteration.stream()
@@ -134,7 +138,7 @@ final class CarryLoops {
         out.block(
             code -> {
               addOwn(iteration.subList(0, start), code);
-              code.addAll(iteration.subList(start + 1, end));
+              code.addAll(iteration.subList(start + restore.size(), end));
               addOwn(
                   iteration.subList(
                       end + save.size(), testsFirst ? iteration.size() : loop.before().size()),

@@ -245,11 +245,12 @@ public record Checkpoint(
             if (isInnerLoop(statement) && statement instanceof Statement.While loop) {
               out.add(
                   new Statement.While(
-                      loop.before(),
-                      loop.condition(),
-                      loop.body(),
-                      loop.counter(),
-                      loop.site().bare()));
+                          loop.before(),
+                          loop.condition(),
+                          loop.body(),
+                          loop.counter(),
+                          loop.site().bare())
+                      .map(this));
             } else if (!isHint(statement)) {
               out.add(statement.map(this));
             }

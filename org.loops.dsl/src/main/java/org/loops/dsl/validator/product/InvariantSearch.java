@@ -192,6 +192,10 @@ final class InvariantSearch {
 
     if (width % 8 != 0 || leaderWidth % 8 != 0) {
       return width == leaderWidth
+              || (width == 1
+                  && leaderWidth > 1
+                  && leaderWidth % 8 == 0
+                  && location.side().isSource())
           ? List.of(new Relation.Copy(leader, width, width, false))
           : List.of();
     }

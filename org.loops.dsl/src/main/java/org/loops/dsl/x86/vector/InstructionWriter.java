@@ -27,12 +27,18 @@ import org.loops.dsl.x86.vector.Vec.Computed;
  * register of its own is computed anew for each use.
  */
 final class InstructionWriter {
+  /** A load that needed a register serves from there for so many more operands. */
+  private static final int RECENT = 16;
+
+  private record Reload(Place.Var register, int time) {}
+
   final CodeBuffer out;
   private final ScalarCode scalars;
   private final VectorLiterals literals;
   private final Map<Vec, Place.Var> registers = new HashMap<>();
   private final Multiset<Vec> uses = HashMultiset.create();
   private final Multiset<Vec> used = HashMultiset.create();
+  private final Map<Vec, Reload> recent = new HashMap<>();
   private final boolean keepsInvariants;
   private boolean reloads;
 
@@ -124,6 +130,10 @@ final class InstructionWriter {
     if (registers.containsKey(value)) {
       return registers.get(value);
     }
+    Reload last = recent.get(value);
+    if (last != null && used.size() - last.time() <= RECENT) {
+      return last.register();
+    }
     Place.Var register;
     if (value instanceof Computed computed) {
       String name =
@@ -138,6 +148,8 @@ final class InstructionWriter {
     }
     if (keepsInvariants || !(value.isRepeatable() || isReloaded(value))) {
       registers.put(value, register);
+    } else if (isReloaded(value)) {
+      recent.put(value, new Reload(register, used.size()));
     }
     return register;
   }

@@ -20,6 +20,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.graph.Node;
+import org.loops.dsl.lowering.vector.graph.Node.Op;
 import org.loops.dsl.lowering.vector.legality.Segment;
 import org.loops.dsl.lowering.vector.legality.StreamAccesses;
 import org.loops.dsl.x86.vector.Vec.Computed;
@@ -135,8 +136,7 @@ final class SegmentSchedule {
     List<Statement> code =
         around.block(out -> registers.putAll(InstructionWriter.reloading(steps, literals, out)));
     Set<Variable> spillable =
-        narrowing.formsOf(onStack).stream()
-            .flatMap(node -> values.known(node).stream())
+        inMemory(onStack)
             .filter(registers::containsKey)
             .map(each -> registers.get(each).variable())
             .collect(toSet());
@@ -152,10 +152,36 @@ final class SegmentSchedule {
         spillable);
   }
 
+  /**
+   * What the source has on the stack. If there is any, so may be what it loads and stores, on its
+   * way into lanes and out of them.
+   */
+  private Stream<Vec> inMemory(Set<Node> onStack) {
+    if (onStack.isEmpty()) {
+      return Stream.empty();
+    }
+    Set<Node> nodes = Node.reachable(roots);
+    Set<Vec> inLanes = lanesOf(nodes.stream()).collect(toSet());
+    List<Vec> stored =
+        others.stream()
+            .filter(each -> each.memory().isPresent())
+            .flatMap(each -> each.inputs().stream())
+            .toList();
+    List<Vec> loaded = lanesOf(nodes.stream().filter(node -> node.op == Op.LOAD)).toList();
+    return Streams.concat(
+        lanesOf(narrowing.formsOf(onStack).stream()),
+        Streams.stream(Traverser.forGraph(Vec::operands).breadthFirst(loaded)),
+        Streams.stream(
+            Traverser.<Vec>forGraph(each -> inLanes.contains(each) ? List.of() : each.operands())
+                .breadthFirst(stored)));
+  }
+
+  private Stream<Vec> lanesOf(Stream<Node> nodes) {
+    return nodes.flatMap(node -> values.known(node).stream());
+  }
+
   private List<Vec> valuesOf(Set<Node> nodes) {
-    return narrowing.inSourceOrder(nodes).stream()
-        .filter(node -> !node.operands.isEmpty())
-        .flatMap(node -> values.known(node).stream())
+    return lanesOf(narrowing.inSourceOrder(nodes).stream().filter(node -> !node.operands.isEmpty()))
         .filter(needed::contains)
         .distinct()
         .toList();
