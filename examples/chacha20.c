@@ -24,4 +24,13 @@ int main(void) {
             "f91b65c5524733ab8f593dabcd62b3571639d624e65152ab8f530c359f0861d8"
             "07ca0dbf500d6a6156a38e088a22b65e52bc514d16ccf806818ce91ab7793736"
             "5af90bbf74a35be6b40b8eedf2785e42874d0000");
+
+  /* The counter wraps, so the block of 2.3.2 can stand anywhere in a message. */
+  uint8_t longer[15 * 64] = {0};
+  for (uint32_t at = 0; at < 15; at += 3) {
+    memset(longer, 0, sizeof longer);
+    chacha20(longer, longer, sizeof longer, key, block_nonce, 1 - at);
+    check_hex("the same block within a longer message", longer + 64 * at,
+              "10f1e7e4d13b5915500fdd1fa32071c4c7d1f4c733c068030422aa9ac3d46c4e");
+  }
 }

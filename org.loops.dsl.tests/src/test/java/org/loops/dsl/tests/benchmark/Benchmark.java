@@ -16,8 +16,9 @@ public final class Benchmark {
   private static final String USAGE =
       """
       usage: run [--only REGEX] [--other 'JASMIN COMPILER'] [--chart FILE.svg] [--programs LIST]
-      REGEX chooses among the suites' names, `vector`, `start-up`, `resident`, `growth`
-      and `validation`.""";
+      REGEX chooses among the suites' names, `vector`, `algorithms`, `start-up`, `resident`, `growth`
+      and `validation`.\
+      """;
 
   private Benchmark() {}
 
@@ -42,6 +43,9 @@ public final class Benchmark {
     }
     if (only.matcher("vector").find()) {
       VectorSpeed.measure(workshop);
+    }
+    if (only.matcher("algorithms").find()) {
+      VectorSpeed.measureAlgorithms(workshop);
     }
     CompileTime compileTime = new CompileTime(workshop);
     if (only.matcher("start-up").find()) {

@@ -5,7 +5,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Times the kernels in {@code benchmark/vector} beside what gcc and clang make of the same C. */
+/**
+ * Times the kernels in {@code benchmark/vector} beside what gcc and clang make of the same C, and
+ * those in {@code benchmark/algorithms} beside code that was vectorised by hand.
+ */
 final class VectorSpeed {
   /** The kernels of the means come first. The rest are the examples, and more searches. */
   private static final int KERNELS = 12;
@@ -24,18 +27,37 @@ final class VectorSpeed {
     List<Path> libraries =
         new ArrayList<>(List.of(builder.library("vector", workshop.loopc(), source), byClang));
     builder.throughOther("vector", source).ifPresent(libraries::add);
-    Path driver = workshop.scratch("vector");
-    Workshop.run(
-        GCC, "-o", driver, directory.resolve("driver.c"), source.resolveSibling("rows.c"), "-ldl");
-    List<CodeSpeed.Row> rows =
-        Workshop.run(List.of(driver.toString()), libraries.toArray())
-            .lines()
-            .map(builder::parse)
-            .toList();
+    List<CodeSpeed.Row> rows = time(workshop, source, libraries, "-ldl");
     builder.print(rows, List.of("gcc", "scalar Jasmin", "clang", "other compiler"));
     List<CodeSpeed.Row> kernels = rows.subList(0, KERNELS);
     System.out.printf(
         "%nGeometric mean of the first %d: %s against gcc, %s against clang%n",
         KERNELS, CodeSpeed.mean(kernels, 0), CodeSpeed.mean(kernels, 2));
+  }
+
+  static void measureAlgorithms(Workshop workshop) throws IOException, InterruptedException {
+    Path source =
+        workshop.root().resolve("org.loops.dsl.tests/benchmark/algorithms/algorithms.jazz");
+    CodeSpeed builder = new CodeSpeed(workshop);
+    List<Path> libraries = List.of(builder.library("algorithms", workshop.loopc(), source));
+    builder.print(time(workshop, source, libraries, "-lcrypto"), List.of("C", "plain Jasmin"));
+  }
+
+  /** Runs the {@code rows.c} beside a source, which needs that system library. */
+  private static List<CodeSpeed.Row> time(
+      Workshop workshop, Path source, List<Path> libraries, String needed)
+      throws IOException, InterruptedException {
+    Path driver = workshop.scratch(source.getParent().getFileName().toString());
+    Workshop.run(
+        GCC,
+        "-o",
+        driver,
+        source.getParent().resolveSibling("driver.c"),
+        source.resolveSibling("rows.c"),
+        needed);
+    return Workshop.run(List.of(driver.toString()), libraries.toArray())
+        .lines()
+        .map(new CodeSpeed(workshop)::parse)
+        .toList();
   }
 }

@@ -64,7 +64,11 @@ class FailuresTest {
   void theProverFindsARareInput() {
     String program = "export fn f(reg u64 x) -> reg u64 { reg u64 r = x; return r; }";
     String trap =
-        "\txorq $0x12345678, %rdi\n\trolq $17, %rdi\n\tcmpq $0x7654321, %rdi\n\tcmove %rdi, %rax\n\tret";
+        "\txorq $0x12345678, %rdi\n"
+            + "\trolq $17, %rdi\n"
+            + "\tcmpq $0x7654321, %rdi\n"
+            + "\tcmove %rdi, %rax\n"
+            + "\tret";
     long rare = Long.rotateRight(0x7654321, 17) ^ 0x12345678;
     assertThat(edited(program, "\tret", trap.replace("$", "\\$")).messages())
         .contains("x = 0x" + Long.toHexString(rare));
@@ -86,7 +90,7 @@ class FailuresTest {
 
   /** With no budget every proof fails, so the search runs on code that is right. */
   @ParameterizedTest
-  @ValueSource(strings = {"sum", "base64", "chacha20"})
+  @ValueSource(strings = {"sum", "base64", "sha256"})
   void rightCodeNeverDiffers(String example) {
     Path file = Tools.ROOT.resolve("examples/" + example + ".jazz");
     Compiled proved = Compiled.file(file, "--validate", "--budget=1");
