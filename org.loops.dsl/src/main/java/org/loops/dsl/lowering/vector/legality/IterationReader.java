@@ -168,6 +168,7 @@ public final class IterationReader {
     List<Variable> arrays =
         Sets.union(liveness.before(statement), liveness.after(statement)).stream()
             .filter(Variable::isArray)
+            .filter(Effects.within(statement).mentions()::contains)
             .toList();
     List<ArrayViews.Naming> before = arrays.stream().map(reader.views::naming).toList();
     Statement done =
