@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.execution.HeldValue;
 import org.loops.dsl.validator.execution.Location;
@@ -191,11 +192,13 @@ final class InvariantSearch {
     }
 
     if (width % 8 != 0 || leaderWidth % 8 != 0) {
-      return width == leaderWidth
-              || (width == 1
-                  && leaderWidth > 1
-                  && leaderWidth % 8 == 0
-                  && location.side().isSource())
+      // A carry of the program may wait in the lowest bit of a word.
+      boolean isSaved =
+          width == 1
+              && leaderWidth > 1
+              && location.side().isSource()
+              && location.key() instanceof Variable;
+      return width == leaderWidth || isSaved
           ? List.of(new Relation.Copy(leader, width, width, false))
           : List.of();
     }

@@ -64,11 +64,13 @@ class FailuresTest {
   void theProverFindsARareInput() {
     String program = "export fn f(reg u64 x) -> reg u64 { reg u64 r = x; return r; }";
     String trap =
-        "\txorq $0x12345678, %rdi\n"
-            + "\trolq $17, %rdi\n"
-            + "\tcmpq $0x7654321, %rdi\n"
-            + "\tcmove %rdi, %rax\n"
-            + "\tret";
+        """
+        \txorq $0x12345678, %rdi
+        \trolq $17, %rdi
+        \tcmpq $0x7654321, %rdi
+        \tcmove %rdi, %rax
+        \tret\
+        """;
     long rare = Long.rotateRight(0x7654321, 17) ^ 0x12345678;
     assertThat(edited(program, "\tret", trap.replace("$", "\\$")).messages())
         .contains("x = 0x" + Long.toHexString(rare));

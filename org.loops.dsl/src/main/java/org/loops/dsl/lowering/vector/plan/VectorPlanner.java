@@ -78,14 +78,7 @@ public final class VectorPlanner {
             && (Math.abs(traversal.step()) == 1 || (isExact && iteration.search().isEmpty()))
             && !(isKnown && longest % main.iterations() == 0);
     List<Stage> stages = new ArrayList<>(List.of(unrolled(main, longest, candidates)));
-    int tails =
-        !iteration.reductions().isEmpty()
-            ? 1
-            : !iteration.tables().isEmpty() && iteration.search().isEmpty()
-                ? TABLE_TAILS
-                : main.estimate().instructions() > LONG_BLOCK || iteration.search().isPresent()
-                    ? 2
-                    : 3;
+    int tails = tails(iteration, main);
     for (Stage smaller : Lists.reverse(candidates.stages)) {
       boolean isNeeded =
           isExact
@@ -99,6 +92,20 @@ public final class VectorPlanner {
     }
     return new VectorPlan(
         iteration, traversal, stages, overlaps, limits, dependences.hazards(), warning);
+  }
+
+  /**
+   * How often a smaller block may halve the main one. Each takes code, and folds its reductions.
+   */
+  private static int tails(Iteration iteration, Stage main) {
+    boolean searches = iteration.search().isPresent();
+    if (!iteration.tables().isEmpty() && !searches) {
+      return TABLE_TAILS;
+    }
+    if (!iteration.reductions().isEmpty()) {
+      return 1;
+    }
+    return searches || main.estimate().instructions() > LONG_BLOCK ? 2 : 3;
   }
 
   /** Where registers are short, a segmented block may fit, since it can use the frame. */
