@@ -6,8 +6,10 @@ import static com.google.common.truth.Truth.assertWithMessage;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntFunction;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
@@ -47,8 +49,32 @@ class LaneOperationsTest {
     compare(pool.variable("x", 64).apply(op, Term.constant(0x123456789abcdefL, 64)));
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {16, 32, 64})
+  void aRotationByAConstant(int bits) {
+    compare(pool.variable("x", bits).apply(Op.ROTATE_LEFT, Term.constant(bits - 3L, 8)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {16, 32, 64})
+  void aShuffleIsARotationOnlyIfAllItsLanesAre(int bits) {
+    Term vector = new TermPool().variable("x", 128);
+    IntFunction<Term> rotated =
+        at ->
+            Term.concat(
+                List.of(vector.extract(at * bits + 8, bits - 8), vector.extract(at * bits, 8)));
+    Term all = Term.ofLanes(128 / bits, rotated);
+    Term some = Term.ofLanes(128 / bits, at -> rotated.apply(at == 1 ? 0 : at));
+
+    compare(all, LaneOperations.asRotations(all));
+    assertThat(LaneOperations.asRotations(some)).isEqualTo(some);
+  }
+
   private void compare(Term word) {
-    Term other = LaneOperations.spelledOut(word);
+    compare(word, LaneOperations.spelledOut(word));
+  }
+
+  private void compare(Term word, Term other) {
     assertThat(other).isNotEqualTo(word);
     Term both = Term.concat(List.of(word, other));
     for (int round = 0; round < ROUNDS; round++) {

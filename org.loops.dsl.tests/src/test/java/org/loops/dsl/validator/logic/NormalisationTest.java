@@ -48,6 +48,7 @@ class NormalisationTest {
               Term.concat(List.of(x, x.isNegative().resize(2, true))),
               x.resize(8, true).or(y.resize(8, false)).equalTo(0),
               x.and(6),
+              Term.concat(List.of(x.bit(1), y)).apply(Op.ROTATE_LEFT, Term.constant(3, 8)),
               x.shiftRight(Term.constant(1, 8), false).min(Term.constant(3, 3), false),
               Term.concat(List.of(Term.constant(0, 3), x))
                   .multiply(y.resize(6, signed))

@@ -1,6 +1,8 @@
 package org.loops.dsl.validator.execution;
 
 import java.util.Arrays;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Where a point stands in its program, as a section number like 2.0.5. A path only moves to later
@@ -19,6 +21,13 @@ public final class Position implements Comparable<Position> {
     int[] longer = Arrays.copyOf(numbers, numbers.length + 1);
     longer[numbers.length] = number;
     return new Position(longer);
+  }
+
+  /** Whether it lies below one of those. */
+  public boolean isInside(Set<Position> outer) {
+    return !outer.isEmpty()
+        && IntStream.range(0, numbers.length)
+            .anyMatch(length -> outer.contains(new Position(Arrays.copyOf(numbers, length))));
   }
 
   @Override

@@ -4,6 +4,7 @@ import com.google.common.base.Equivalence;
 import com.google.common.base.Suppliers;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,6 +56,9 @@ final class Control {
 
   final CheckpointHints checkpoints;
 
+  /** Where the vector loops stand, or the plain loops that follow their blocks. */
+  final Set<Position> vectorLoops;
+
   private final LiveLocations live;
   private final Supplier<Set<Variable>> variables;
 
@@ -62,12 +66,17 @@ final class Control {
   private final Map<String, Control> callees;
 
   Control(TreeScope scope, Function function) {
-    this(scope, function, new CallPoints(scope), new HashMap<>());
+    this(scope, function, new CallPoints(scope), new HashMap<>(), new HashSet<>());
   }
 
   private Control(
-      TreeScope scope, Function function, CallPoints calls, Map<String, Control> callees) {
+      TreeScope scope,
+      Function function,
+      CallPoints calls,
+      Map<String, Control> callees,
+      Set<Position> vectorLoops) {
     this.scope = scope;
+    this.vectorLoops = vectorLoops;
     this.calls = calls;
     this.callees = callees;
     this.checkpoints = new CheckpointHints(scope);
@@ -173,7 +182,7 @@ final class Control {
       move(path, call, call.inputs(), parameters, parameters.stream().map(Place::type).toList());
       Control inner =
           callees.computeIfAbsent(
-              callee.name(), name -> new Control(scope, callee, calls, callees));
+              callee.name(), name -> new Control(scope, callee, calls, callees, vectorLoops));
       Point following = after.get();
       Point back =
           new Point.Code(

@@ -58,6 +58,9 @@ final class ForLoops {
     if (loop.isUnrolled()) {
       return run.unrolled();
     }
+    if (isVector || control.checkpoints.followsBlocks(loop)) {
+      control.vectorLoops.add(position);
+    }
     return isVector ? entrance(loop, position.child(-1), run.new Steps().start()) : run.rolled();
   }
 
@@ -213,9 +216,15 @@ final class ForLoops {
           (path, next) -> {
             Expressions ends = expressions(path);
             Term hasAny = ends.value(space.isShortOf(space.start(), space.bound()));
+            boolean isCounted =
+                position.isInside(control.vectorLoops) && ends.value(space.count()).isConstant();
             begin(path);
             Term isEmpty = includesEnd || space.sequence().isPresent() ? hasAny.not() : Term.FALSE;
             next.add(after, path.branch(testsLast ? isEmpty.or(isBeforeEnd(path).not()) : isEmpty));
+            if (isCounted) {
+              // It is run out, as it is in a block. No invariant need then say what is private.
+              head[0] = new Point.Code(position.child(1), test);
+            }
             next.add(hasAny.is(0) ? after : head[0], path);
           });
     }

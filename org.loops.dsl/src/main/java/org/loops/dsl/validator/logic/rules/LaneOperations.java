@@ -47,7 +47,7 @@ public final class LaneOperations {
     int bits = right + shuffle.operand(0).bits();
     if (right == 0
         || vector.bits() != shuffle.bits()
-        || (bits != Integer.SIZE && bits != Long.SIZE)
+        || !hasShifts(bits)
         || vector.bits() % bits != 0) {
       return shuffle;
     }
@@ -70,7 +70,11 @@ public final class LaneOperations {
   private static boolean movesBits(Term rotation) {
     return rotation.operand(1).isConstant()
         && rotation.operand(1).value().intValue() % Byte.SIZE != 0
-        && (rotation.bits() == Integer.SIZE || rotation.bits() == Long.SIZE);
+        && hasShifts(rotation.bits());
+  }
+
+  private static boolean hasShifts(int lane) {
+    return lane == Short.SIZE || lane == Integer.SIZE || lane == Long.SIZE;
   }
 
   private static boolean isWide(Term product) {

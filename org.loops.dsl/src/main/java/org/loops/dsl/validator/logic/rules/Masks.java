@@ -2,6 +2,7 @@ package org.loops.dsl.validator.logic.rules;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -28,6 +29,8 @@ public enum Masks implements TermPool.Rule {
   SHIFTED_BITS,
   /** A shift of joined parts leaves the upper ones, as when a field is taken from some bytes. */
   SHIFTED_PARTS,
+  /** A rotation by whole parts puts them in another order. */
+  ROTATED_PARTS,
   /** A word that is shifted up and down by half its width is its low half, extended. */
   UP_AND_DOWN,
   /** Words whose signs are flipped compare as the words do when they are read the other way. */
@@ -81,6 +84,10 @@ public enum Masks implements TermPool.Rule {
       case SHIFTED_PARTS ->
           op == Op.SHIFT_RIGHT && right.isConstant() && isJoined(left)
               ? shifted(term, 0, term.bits())
+              : Optional.empty();
+      case ROTATED_PARTS ->
+          op == Op.ROTATE_LEFT && right.isConstant() && left.op() == Op.CONCAT
+              ? rotated(left, right)
               : Optional.empty();
       case UP_AND_DOWN ->
           (op == Op.SHIFT_RIGHT || op == Op.SIGNED_SHIFT_RIGHT)
@@ -196,6 +203,17 @@ public enum Masks implements TermPool.Rule {
         && word.range(false).max().equals(most.value())
         && choice.operand(2).equals(most.resize(choice.bits(), false))
         && choice.operand(1).equals(word.resize(choice.bits(), false));
+  }
+
+  private static Optional<Term> rotated(Term word, Term count) {
+    List<Term> parts = new ArrayList<>(word.operands());
+    for (int moved = 0; moved < word.bits(); moved += parts.get(0).bits()) {
+      if (count.value().equals(BigInteger.valueOf(moved))) {
+        return Optional.of(Term.concat(parts));
+      }
+      Collections.rotate(parts, 1);
+    }
+    return Optional.empty();
   }
 
   private static boolean isJoined(Term word) {
