@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Times the kernels in {@code benchmark/vector} beside what gcc and clang make of the same C, and
@@ -39,8 +40,15 @@ final class VectorSpeed {
     Path source =
         workshop.root().resolve("org.loops.dsl.tests/benchmark/algorithms/algorithms.jazz");
     CodeSpeed builder = new CodeSpeed(workshop);
-    List<Path> libraries = List.of(builder.library("algorithms", workshop.loopc(), source));
-    builder.print(time(workshop, source, libraries, "-lcrypto"), List.of("C", "plain Jasmin"));
+    List<Path> libraries =
+        List.of(
+            builder.library("algorithms", workshop.loopc(), source),
+            builder.library(
+                "algorithms-O0",
+                Stream.concat(workshop.loopc().stream(), Stream.of("-O0")).toList(),
+                source));
+    builder.print(
+        time(workshop, source, libraries, "-lcrypto"), List.of("C", "plain Jasmin", "-O0"));
   }
 
   /** Runs the {@code rows.c} beside a source, which needs that system library. */

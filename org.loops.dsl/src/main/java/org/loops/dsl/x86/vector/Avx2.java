@@ -3,13 +3,11 @@ package org.loops.dsl.x86.vector;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BITS;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BYTES;
 
-import com.google.common.base.Suppliers;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Place;
@@ -40,26 +38,51 @@ public final class Avx2 implements VectorUnit {
         Stream.of(0, Integer.SIZE, Long.SIZE)
             .map(split -> new Narrowing(iteration.graph(), split))
             .toList();
+    return iteration.isSegmented()
+        ? segmented(loop, narrowings)
+        : length ->
+            shapes(length, iteration)
+                .flatMap(shape -> distinct(loop, shape, narrowings).stream())
+                .toList();
+  }
+
+  private static Stream<BlockShape> shapes(int length, Iteration iteration) {
+    return Stream.of(1, 2)
+        .map(halves -> new BlockShape(length / halves, halves, iteration.descends()))
+        .filter(shape -> shape.perHalf() >= 2 && shape.perHalf() <= HALF_BYTES);
+  }
+
+  /**
+   * Such a block is long, and dear to weigh. Only products gain from split words, and no value
+   * gains from two registers of 128 bits.
+   */
+  private static IntFunction<List<Layout>> segmented(Loop loop, List<Narrowing> all) {
+    List<Node> roots = SegmentedBlocks.roots(loop.iteration(), all.get(0));
+    boolean multiplies =
+        Node.reachable(roots).stream().anyMatch(node -> node.op == Node.Op.MULTIPLY);
+    int narrowest = roots.stream().mapToInt(node -> node.bits).min().orElse(Byte.SIZE);
     return length ->
-        Stream.of(1, 2)
-            .map(halves -> new BlockShape(length / halves, halves, iteration.descends()))
-            .filter(shape -> shape.perHalf() >= 2 && shape.perHalf() <= HALF_BYTES)
-            .flatMap(shape -> distinct(loop, shape, narrowings).stream())
+        shapes(length, loop.iteration())
+            .filter(shape -> shape.halves() == 2 || shape.parts(narrowest) == 1)
+            .flatMap(
+                shape ->
+                    all.stream()
+                        .limit(multiplies ? all.size() : 1)
+                        .map(each -> layout(new SegmentedBlocks(loop, each, shape))))
             .toList();
+  }
+
+  private static Layout layout(BlockCode code) {
+    return tuning -> code;
   }
 
   /** Most loops come out the same whichever words are split. */
   private static Collection<Layout> distinct(Loop loop, BlockShape shape, List<Narrowing> all) {
     Map<List<Node>, Layout> byResult = new LinkedHashMap<>();
     for (Narrowing each : all) {
-      if (loop.iteration().isSegmented()) {
-        Supplier<BlockCode> code = Suppliers.memoize(() -> new SegmentedBlocks(loop, each, shape));
-        byResult.putIfAbsent(SegmentedBlocks.roots(loop.iteration(), each), tuning -> code.get());
-      } else {
-        byResult.putIfAbsent(
-            new Avx2Blocks(loop, each, shape, new BlockCode.Tuning(1, 0, false)).roots(),
-            tuning -> new Avx2Blocks(loop, each, shape, tuning));
-      }
+      byResult.putIfAbsent(
+          new Avx2Blocks(loop, each, shape, new BlockCode.Tuning(1, 0, false)).roots(),
+          tuning -> new Avx2Blocks(loop, each, shape, tuning));
     }
     return byResult.values();
   }
