@@ -63,6 +63,10 @@ public final class Tally {
 
   /** Prints the tally. No program may differ from its source, and 99 in 100 must be proved. */
   public void check(String title) {
+    check(title, 99);
+  }
+
+  public void check(String title, int provedIn100) {
     StringBuilder text = new StringBuilder();
     text.append(
         "%s: of %d programs, %d compile and %d are validated%n"
@@ -76,6 +80,8 @@ public final class Tally {
     System.out.print(text);
     assertThat(miscompiled).isEmpty();
     assertWithMessage("%s", text).that(compiled).isAtLeast(offered * 3 / 4);
-    assertWithMessage("%s", text).that(failures.size()).isAtMost(compiled / 100);
+    assertWithMessage("%s", text)
+        .that(failures.size())
+        .isAtMost(compiled * (100 - provedIn100) / 100);
   }
 }

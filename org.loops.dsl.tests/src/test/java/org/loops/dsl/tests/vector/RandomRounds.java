@@ -47,6 +47,7 @@ final class RandomRounds implements RandomLoop {
     isCounted = dice.oneIn(3);
     hasSchedule = dice.oneIn(3);
     line("for j = 0 to %d { a = %s;  s[j] = a; }".formatted(words, word("x", "j")));
+    line(memory == Memory.RAW ? "key = k;" : "key = x[1];");
     if (hasSchedule) {
       line("a = s[0];  for t0 = 0 to %d { a += %s;  w[t0] = a; }".formatted(SCHEDULE, cell()));
     }
@@ -145,11 +146,13 @@ final class RandomRounds implements RandomLoop {
         String.valueOf(
             dice.toss() ? dice.between(1, bits - 1) : Math.max(1, 8 * dice.below(bits / 8)));
     line(
-        switch (dice.below(9)) {
+        switch (dice.below(11)) {
           case 0 ->
               "b = s[0];  for j = 1 to %d { a = s[j];  s[j - 1] = a; }  s[%d] = b;"
                   .formatted(words, words - 1);
           case 1 -> "a = %s;  sum += a;".formatted(cell());
+          case 6 -> "a = %s;  v = (64u)a;  least = v if v < least;".formatted(cell());
+          case 7 -> "a = key;  %s += a;".formatted(cell());
           case 2 -> "a = i;  %s ^= a;".formatted(cell());
           case 3 -> "s = NAME_mix(s);";
           case 4 -> "last = %s;".formatted(cell());
@@ -178,12 +181,12 @@ final class RandomRounds implements RandomLoop {
           return s;
     }
     export fn NAME(%s, reg u64 n k) -> %sreg u64 {
-      STATE s;  stack u#[%d] w;  reg u# a b sum last;  reg u64 i t0 t1 u;  inline int j;
-      sum = 1;  last = 2;
+      STATE s;  stack u#[%d] w;  reg u# a b key sum last;  reg u64 i t0 t1 u v least;  inline int j;
+      sum = 1;  last = 2;  least = -1;
       %s
       VECTOR for %s {
     %s  }
-      %s  u = (64u)sum;
+      %s  u = (64u)sum;  u ^= least;
       return %su;
     }
     """

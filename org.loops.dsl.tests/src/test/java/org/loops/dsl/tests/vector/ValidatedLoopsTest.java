@@ -21,4 +21,15 @@ class ValidatedLoopsTest {
     }
     tally.check("vector loops");
   }
+
+  @Test
+  void mostLoopsWithInnerLoopsAreValidated() {
+    Tally tally = new Tally();
+    long first = Long.getLong("seed", 100);
+    for (long seed = first; seed < first + Long.getLong("validated", 3); seed++) {
+      RandomLoop loop = new RandomRounds(new Dice(new SplittableRandom(seed).nextLong()), true);
+      tally.add("rounds" + seed, loop.text().replace("NAME", "f").replace("VECTOR", "#[vector]"));
+    }
+    tally.check("vector loops with inner loops", 80);
+  }
 }

@@ -37,8 +37,14 @@ final class Accumulator {
   final List<Place.Var> registers = new ArrayList<>();
   private int writes;
 
+  /** With {@code mayGetNone}, a block may skip the statement that contributes. */
   Accumulator(
-      Reduction reduction, Narrowing narrowing, BlockShape shape, VectorOps ops, int copies) {
+      Reduction reduction,
+      Narrowing narrowing,
+      BlockShape shape,
+      VectorOps ops,
+      int copies,
+      boolean mayGetNone) {
     this.reduction = reduction;
     this.shape = shape;
     this.ops = ops;
@@ -47,6 +53,8 @@ final class Accumulator {
       boolean sums = fold.op() == Op.ADD;
       // Each doubling of a sum's lanes halves their number, which must not fall below one.
       int least = sums ? Math.max(8, whole.bits / shape.perHalf()) : 8;
+      // All ones in a byte are neutral only beside another byte.
+      least = mayGetNone && (fold.op() == Op.AND || fold.op().isExtremum()) ? whole.bits : least;
       Optional<Node> product = sums && least <= Short.SIZE ? shortProduct(whole) : Optional.empty();
       boolean preferSigned = fold.op().isSigned() || (sums && whole.fits(Short.SIZE - 1, false));
       Narrowing.Lane lane = narrowing.lane(List.of(whole), least, preferSigned);

@@ -49,7 +49,7 @@ final class Avx2Blocks implements BlockCode {
     this.ops = new VectorOps(shape.bits());
     this.accumulators =
         iteration.reductions().stream()
-            .map(each -> new Accumulator(each, narrowing, shape, ops, tuning.accumulators()))
+            .map(each -> new Accumulator(each, narrowing, shape, ops, tuning.accumulators(), false))
             .toList();
     this.noted = CodeBuffer.register(Checkpoint.NOTE, Type.Word.U32, loop.site().span());
     this.bytes = CodeBuffer.register("hits", Type.Word.U32, loop.site().span());

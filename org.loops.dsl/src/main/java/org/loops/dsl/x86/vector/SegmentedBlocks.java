@@ -67,7 +67,10 @@ final class SegmentedBlocks implements BlockCode {
               accumulators.put(
                   label,
                   segment.reductions().stream()
-                      .map(each -> new Accumulator(each, narrowing, shape, ops, 1))
+                      .map(
+                          each ->
+                              new Accumulator(
+                                  each, narrowing, shape, ops, 1, body.skeleton().size() > 1))
                       .toList());
               segment
                   .results()

@@ -191,10 +191,17 @@ public record Dependences(int mostIterations, List<Hazard> hazards) {
         throw flow(accesses, stored, accesses.loaded.get(stored));
       }
     }
+    if (hasControl && accesses.stream.array().isPresent()) {
+      throw Refusals.access(
+          accesses.firstAccess(),
+          "a lane can have its own %s only if all indices into it are uniform, and all cells of one size"
+              .formatted(accesses.stream.describe()),
+          "index it with variables that never hold data");
+    }
     boolean isAlone =
         all.stream().filter(each -> each.stream.mayMeet(accesses.stream)).count() == 1;
     boolean isOneCell = accesses.stream.array().isPresent() && accesses.stream.stride() == 0;
-    if (!isOneCell || !isAlone || accesses.reads() || hasControl) {
+    if (!isOneCell || !isAlone || accesses.reads()) {
       throw Refusals.access(
           accesses.firstAccess(),
           isLocal

@@ -69,9 +69,19 @@ public final class IterationMemory {
     return !guard.isConstant();
   }
 
-  /** What earlier segments have stored is in memory now. */
-  void beginSegment() {
+  /**
+   * What earlier segments have stored is in memory now. This one may compute those values again.
+   */
+  void beginSegment(Collection<Node> kept) {
     streams.clear();
+    for (Node node : Node.reachable(kept)) {
+      if (node.detail instanceof Node.Loaded load) {
+        StreamAccesses accesses = streams.computeIfAbsent(load.stream(), StreamAccesses::new);
+        load.offsets().stream()
+            .filter(offset -> offset != Node.Loaded.ZERO)
+            .forEach(offset -> accesses.noteLoad(offset, guard, node.origin.site()));
+      }
+    }
   }
 
   Collection<StreamAccesses> ofSegment() {

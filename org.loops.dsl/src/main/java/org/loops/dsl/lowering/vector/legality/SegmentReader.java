@@ -73,7 +73,7 @@ final class SegmentReader {
   /** Takes operations and assignments, and gives their accesses to private arrays. */
   PrivateCells read(List<Statement> segment) {
     cells = new PrivateCells(graph);
-    memory.beginSegment();
+    memory.beginSegment(variables.values().values());
     segment.forEach(this::statement);
     return cells;
   }
