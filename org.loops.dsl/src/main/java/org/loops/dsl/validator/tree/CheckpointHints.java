@@ -186,10 +186,6 @@ final class CheckpointHints {
         });
   }
 
-  private static boolean mentions(Expr fact, Variable variable) {
-    return fact.contains(part -> part instanceof Place.Named named && named.variable() == variable);
-  }
-
   /** A fact such as {@code left == total - done} gives a variable a term that is easier to use. */
   private Map<Location, Term> simpler(Checkpoint hint, Expressions expressions) {
     Map<Location, Term> terms = new LinkedHashMap<>();
@@ -199,8 +195,7 @@ final class CheckpointHints {
           && same.left() instanceof Place.Var left
           && left.type().equals(same.operandType())
           && same.right().type().equals(left.type())
-          && Effects.within(hint.view()).writes().stream()
-              .noneMatch(each -> mentions(fact, each))) {
+          && Effects.within(hint.view()).writes().stream().noneMatch(fact::mentions)) {
         terms.put(scope.location(left.variable()), expressions.value(same.right()));
       }
     }

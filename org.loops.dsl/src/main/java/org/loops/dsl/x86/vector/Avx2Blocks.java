@@ -183,7 +183,7 @@ final class Avx2Blocks implements BlockCode {
     iteration.hit().ifPresent(each -> roots.add(narrowing.mask(each)));
     accumulators.forEach(each -> roots.addAll(each.operands));
     for (StreamAccesses accesses : iteration.streams()) {
-      BlockStores.inLanes(accesses, narrowing).values().forEach(each -> roots.add(each.word()));
+      roots.addAll(BlockStores.words(accesses, narrowing));
     }
     return roots;
   }

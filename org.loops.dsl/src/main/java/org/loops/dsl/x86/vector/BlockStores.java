@@ -72,8 +72,14 @@ final class BlockStores {
         .toList();
   }
 
+  /** The narrowed nodes that it stores, once for each byte. */
+  static List<Node> words(StreamAccesses accesses, Narrowing narrowing) {
+    return inLanes(accesses, narrowing).values().stream().map(ByteOf::word).toList();
+  }
+
   /** Where an iteration stores a word byte by byte, the word is computed once and shuffled. */
-  static NavigableMap<Integer, ByteOf> inLanes(StreamAccesses accesses, Narrowing narrowing) {
+  private static NavigableMap<Integer, ByteOf> inLanes(
+      StreamAccesses accesses, Narrowing narrowing) {
     Set<ByteOf> origins =
         accesses.stored.values().stream().map(BlockStores::origin).collect(toSet());
     NavigableMap<Integer, ByteOf> bytes = new TreeMap<>();

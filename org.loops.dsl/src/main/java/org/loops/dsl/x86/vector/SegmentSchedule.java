@@ -105,7 +105,7 @@ final class SegmentSchedule {
 
   /** The same fields of all iterations go together, since they share one transposition. */
   private void addStores(StreamAccesses accesses) {
-    BlockStores.inLanes(accesses, narrowing).values().forEach(each -> roots.add(each.word()));
+    roots.addAll(BlockStores.words(accesses, narrowing));
     List<Effect> stores = new ArrayList<>(BlockStores.of(values, narrowing, accesses));
     int record = Math.abs(accesses.stream.stride());
     if (record > BlockShape.HALF_BYTES) {

@@ -69,8 +69,7 @@ final class SegmentedBlocks implements BlockCode {
                   segment.reductions().stream()
                       .map(
                           each ->
-                              new Accumulator(
-                                  each, narrowing, shape, ops, 1, body.skeleton().size() > 1))
+                              new Accumulator(each, narrowing, shape, ops, 1, body.hasControl()))
                       .toList());
               segment
                   .results()
@@ -94,13 +93,7 @@ final class SegmentedBlocks implements BlockCode {
               segment.results().values().stream(),
               segment.cellStores().stream().map(Segment.CellStore::value))
           .forEach(value -> roots.add(narrowing.low(value, value.bits)));
-      segment
-          .streams()
-          .forEach(
-              stores ->
-                  BlockStores.inLanes(stores, narrowing)
-                      .values()
-                      .forEach(each -> roots.add(each.word())));
+      segment.streams().forEach(stores -> roots.addAll(BlockStores.words(stores, narrowing)));
     }
     return roots;
   }
@@ -119,6 +112,7 @@ final class SegmentedBlocks implements BlockCode {
     body.visits().forEach(visit -> weights.merge(visit.segment(), visit.weight(), Double::sum));
     Map<Statement.Label, SegmentSchedule.Code> codes = new HashMap<>();
     Set<Variable> decided = new HashSet<>();
+    int room = loop.free() - mostFixed();
     Comparator<Statement.Label> byWork =
         Comparator.comparingDouble(
             label -> -weights.get(label) * Node.reachable(schedules.get(label).roots()).size());
@@ -137,8 +131,7 @@ final class SegmentedBlocks implements BlockCode {
       inSourceOrder.addAll(isEager ? Set.of(label) : Set.of());
       codes.put(label, isEager ? eager : lazy);
       for (Variable each : (isEager ? second : first).resident()) {
-        if (!decided.contains(each)
-            && Sets.difference(resident, fixed).size() + mostFixed() < loop.free()) {
+        if (!decided.contains(each) && Sets.difference(resident, fixed).size() < room) {
           resident.add(each);
         }
       }

@@ -44,7 +44,7 @@ final class ArrayViews {
   /** The view that is read. */
   View of(Variable array, Site site) {
     View view = lookUp(array);
-    if (view.stores() != stores.getOrDefault(view.root(), 0)) {
+    if (!isFresh(view)) {
       throw Refusals.access(
           site,
           "`%s` is used after its cells were written through another variable".formatted(array),
@@ -55,8 +55,11 @@ final class ArrayViews {
 
   Naming naming(Variable array) {
     View view = lookUp(array);
-    return new Naming(
-        view.root(), view.offset(), view.stores() == stores.getOrDefault(view.root(), 0));
+    return new Naming(view.root(), view.offset(), isFresh(view));
+  }
+
+  private boolean isFresh(View view) {
+    return view.stores() == stores.getOrDefault(view.root(), 0);
   }
 
   private View lookUp(Variable array) {
@@ -114,7 +117,7 @@ final class ArrayViews {
       boolean isWhole =
           view.offset().is(0)
               && view.bytes() == ((Type.Array) view.root().type()).bytes()
-              && view.stores() == stores.getOrDefault(view.root(), 0);
+              && isFresh(view);
       if (roots.contains(array) && isOwn.test(array) && !(isWhole && view.root().equals(array))) {
         String message = "the next iteration finds another array in `%s`".formatted(array);
         throw new Refusal(

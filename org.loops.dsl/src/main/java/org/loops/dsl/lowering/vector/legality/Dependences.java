@@ -94,7 +94,7 @@ public record Dependences(int mostIterations, List<Hazard> hazards) {
               isSegmented ? apart(one, longestBlock) : shortestFlow(one, longestBlock));
       for (StreamAccesses other : streams.subList(at + 1, streams.size())) {
         if (one.stream.mayMeet(other.stream) && (one.writes() || other.writes())) {
-          if (iteration.body().skeleton().size() > 1) {
+          if (iteration.body().hasControl()) {
             List.of(one, other).forEach(Dependences::requireExtent);
           }
           hazards.add(

@@ -34,7 +34,6 @@ final class ScalarReplacement implements Rewriter {
 
   private static final int MOST_CELLS = 256;
 
-  private final Map<Variable, Integer> cellBytes = new HashMap<>();
   private final Map<Variable, List<Variable>> cells = new HashMap<>();
 
   /** A body, and the arrays that are gone from it. */
@@ -44,7 +43,7 @@ final class ScalarReplacement implements Rewriter {
     for (ArrayGroup group : groups) {
       Type.Word word = Type.Word.of(8 * group.cellBytes());
       for (Variable array : group.arrays()) {
-        cellBytes.put(array, word.bytes());
+
         cells.put(
             array,
             IntStream.range(0, ((Type.Array) array.type()).bytes() / word.bytes())
@@ -116,7 +115,7 @@ final class ScalarReplacement implements Rewriter {
   private List<Place.Var> cellsOf(Place.Named place) {
     List<Variable> own = cells.get(place.variable());
     if (place instanceof Place.Part part) {
-      int size = cellBytes.get(place.variable());
+      int size = ((Type.Word) own.get(0).type()).bytes();
       int first = ((Expr.Constant) part.index()).value().intValue() * part.scale() / size;
       own = own.subList(first, first + part.bytes() / size);
     }

@@ -66,7 +66,7 @@ final class SegmentReader {
     this.views = new ArrayViews(graph);
     this.memory = new IterationMemory(graph, views, globals);
     this.variables = new PrivateVariables(graph, uniformity);
-    this.cells = new PrivateCells(graph);
+
     fragment.globals().forEach(global -> globals.put(global.variable(), global));
   }
 

@@ -1,6 +1,5 @@
 package org.loops.dsl.lowering.vector.legality;
 
-import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -61,9 +60,14 @@ public record SegmentedBody(
     }
   }
 
+  /** Whether it has inner loops or branches. */
+  public boolean hasControl() {
+    return skeleton.size() > 1;
+  }
+
   /** Whether the segment that is all of it can do without the frame. */
   boolean isStraight() {
-    return skeleton.size() == 1
+    return !hasControl()
         && segments.values().stream().allMatch(each -> each.cellStores().isEmpty());
   }
 
@@ -129,11 +133,9 @@ public record SegmentedBody(
     /** A block that runs any number of times. */
     private void perhaps(List<Statement> block, List<Integer> scope, double weight) {
       Set<Variable> written = Effects.within(block).writes();
-      Map<Variable, Expr> others =
-          Map.copyOf(Maps.filterKeys(known, each -> !written.contains(each)));
-      known.keySet().retainAll(others.keySet());
+      known.keySet().removeAll(written);
       block(block, Stream.concat(scope.stream(), Stream.of(visits.size())).toList(), weight);
-      known.keySet().retainAll(others.keySet());
+      known.keySet().removeAll(written);
     }
   }
 }
