@@ -94,6 +94,11 @@ public enum KnownAnnotation {
           .takes(Form.SIZE)
           .strict()
           .says("The width of the stores that clear the stack.")),
+  ZERO_REGISTERS(
+      row("zero_registers", EXPORT_FUNCTION)
+          .strict()
+          .refusedOn(FUNCTION)
+          .says("Clears the scratch registers and the flags when the function returns.")),
   REQUIRED_ALIGNMENT(
       onFunctions("required_alignment")
           .takes(Form.SIZES)
