@@ -84,6 +84,7 @@ public record Options(
   /** Each method sets the option of its name. */
   public static final class Builder {
     private Map<String, Path> libraries = Map.of();
+    private Map<String, String> params = Map.of();
     private boolean strict;
     private Sources sources = Sources.DISK;
     private List<String> slice = List.of();
@@ -99,11 +100,19 @@ public record Options(
     private Builder() {}
 
     private Builder source(FrontEnd.Options source) {
-      return libraries(source.libraries()).strict(source.strict()).sources(source.sources());
+      return libraries(source.libraries())
+          .strict(source.strict())
+          .sources(source.sources())
+          .params(source.params());
     }
 
     public Builder libraries(Map<String, Path> libraries) {
       this.libraries = Map.copyOf(libraries);
+      return this;
+    }
+
+    public Builder params(Map<String, String> params) {
+      this.params = Map.copyOf(params);
       return this;
     }
 
@@ -171,7 +180,7 @@ public record Options(
     }
 
     public Options build() {
-      var source = new FrontEnd.Options(libraries, strict, sources);
+      var source = new FrontEnd.Options(libraries, strict, sources, params);
       return new Options(
           source,
           slice,

@@ -151,7 +151,10 @@ public final class Driver {
                 assembly.map(
                     done ->
                         ExportInfo.json(
-                            backEnd.name(), sliced, alignments, Params.of(run.analysis.symbols())));
+                            backEnd.name(),
+                            sliced,
+                            alignments,
+                            Params.of(run.analysis.symbols(), run.options().source().params())));
           };
       text.ifPresent(made -> products.put(product, made));
     }

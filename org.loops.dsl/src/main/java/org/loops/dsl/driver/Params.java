@@ -1,6 +1,7 @@
 package org.loops.dsl.driver;
 
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.loops.dsl.backend.emit.ExportInfo;
 import org.loops.dsl.frontend.context.Symbol;
@@ -12,10 +13,14 @@ final class Params {
 
   private Params() {}
 
-  static List<ExportInfo.Param> of(SymbolIndex index) {
+  static List<ExportInfo.Param> of(SymbolIndex index, Map<String, String> overrides) {
     return index.symbols().stream()
         .filter(symbol -> symbol.kind() == Symbol.Kind.PARAM)
-        .map(param -> new ExportInfo.Param(param.qualifiedName(), expression(param)))
+        .map(
+            param ->
+                new ExportInfo.Param(
+                    param.qualifiedName(),
+                    overrides.getOrDefault(param.qualifiedName(), expression(param))))
         .toList();
   }
 

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Map;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.annotations.InheritedStackZeroing;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.loops.EarlyStops;
@@ -19,8 +21,15 @@ public final class FrontEnd {
    *
    * @param libraries the directory of each name that may follow {@code from}
    * @param strict whether to refuse what is not plain Jasmin of today
+   * @param params the literal that replaces the value of a param, by its qualified name
    */
-  public record Options(Map<String, Path> libraries, boolean strict, Sources sources) {}
+  public record Options(
+      Map<String, Path> libraries, boolean strict, Sources sources, Map<String, String> params) {
+    /** Each param keeps its value. */
+    public Options(Map<String, Path> libraries, boolean strict, Sources sources) {
+      this(libraries, strict, sources, Map.of());
+    }
+  }
 
   private FrontEnd() {}
 
@@ -29,8 +38,13 @@ public final class FrontEnd {
     Context context = new Context(target, options.strict(), reporter);
     Readers readers = new Readers(context);
     Loader loader = new Loader(options, context, readers.names, reporter);
-    TopLevel topLevel = new TopLevel(readers, loader);
+    ParamOverrides overrides = new ParamOverrides(options.params(), context);
+    TopLevel topLevel = new TopLevel(readers, loader, overrides);
     loader.enter(entry, topLevel::items);
+    // After an error, the declaration of a param may have gone unread.
+    if (!reporter.hasErrors()) {
+      overrides.reportUnknown(new Span(new SourceFile(entry.toString(), ""), 0, 0));
+    }
     context.older.diagnostics(options.strict()).forEach(context::report);
     Program program = EarlyStops.settle(readers.widths.resolve(topLevel.program(), trial));
     return new Analysis(

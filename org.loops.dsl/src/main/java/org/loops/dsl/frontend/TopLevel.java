@@ -44,15 +44,17 @@ final class TopLevel {
   private final Readers readers;
   private final Context context;
   private final Loader loader;
+  private final ParamOverrides overrides;
   private final List<Function> functions = new ArrayList<>();
   private final List<Program.Exec> execs = new ArrayList<>();
   private final Map<String, Function> bySymbol = new HashMap<>();
   private final Map<String, Function> exported = new HashMap<>();
 
-  TopLevel(Readers readers, Loader loader) {
+  TopLevel(Readers readers, Loader loader, ParamOverrides overrides) {
     this.readers = readers;
     this.context = readers.context;
     this.loader = loader;
+    this.overrides = overrides;
   }
 
   Program program() {
@@ -155,10 +157,11 @@ final class TopLevel {
           .refusal(Code.TYPE_MISMATCH, param.getType(), "a param cannot be an array")
           .cure("without `param` it is a global, which can");
     }
-    Expr known = readers.constants.constant(type, param.getValue(), "the value of a param");
+    Span written = context.span(param.getValue());
+    Expr own = readers.constants.constant(type, param.getValue(), "the value of a param");
+    Expr known = overrides.valueOf(readers.names.qualified(param.getName()), own, written);
     if (known instanceof Expr.Constant number && number.value().bitLength() > Limits.PARAM_BITS) {
-      throw Limits.exceeded(
-          context.span(param.getValue()), "this param", Limits.PARAM_BITS, "bits");
+      throw Limits.exceeded(written, "this param", Limits.PARAM_BITS, "bits");
     }
     return known;
   }
