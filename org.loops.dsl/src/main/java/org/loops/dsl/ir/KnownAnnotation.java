@@ -96,8 +96,6 @@ public enum KnownAnnotation {
           .says("The width of the stores that clear the stack.")),
   ZERO_REGISTERS(
       row("zero_registers", EXPORT_FUNCTION)
-          .strict()
-          .refusedOn(FUNCTION)
           .says("Clears the scratch registers and the flags when the function returns.")),
   REQUIRED_ALIGNMENT(
       onFunctions("required_alignment")
