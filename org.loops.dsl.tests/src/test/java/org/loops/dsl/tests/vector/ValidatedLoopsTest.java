@@ -23,6 +23,17 @@ class ValidatedLoopsTest {
   }
 
   @Test
+  void shortLoopsAreValidated() {
+    Tally tally = new Tally();
+    long first = Long.getLong("seed", 1);
+    for (long seed = first; seed < first + Long.getLong("validated", 4); seed++) {
+      RandomLoop loop = new RandomNest(new Dice(new SplittableRandom(seed).nextLong()));
+      tally.add("nest" + seed, loop.text().replace("NAME", "f").replace("VECTOR", "#[vector]"));
+    }
+    tally.check("short loops");
+  }
+
+  @Test
   void mostLoopsWithInnerLoopsAreValidated() {
     Tally tally = new Tally();
     long first = Long.getLong("seed", 100);

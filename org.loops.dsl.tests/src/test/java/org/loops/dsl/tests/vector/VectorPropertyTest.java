@@ -45,6 +45,11 @@ class VectorPropertyTest {
     checkBatches(Integer.getInteger("loops", BATCH), dice -> new RandomRounds(dice, false));
   }
 
+  @Test
+  void lanesFromTheLoopAroundChangeNoResult() {
+    checkBatches(Integer.getInteger("loops", BATCH), RandomNest::new);
+  }
+
   private static void checkBatches(int loops, Function<Dice, RandomLoop> generator) {
     int first = Integer.getInteger("seed", 0);
     int vectorised = 0;

@@ -47,6 +47,10 @@ public final class CallContext {
         && isSecret(contract.signature().parameters().get(parameter).content().normal());
   }
 
+  public boolean hasCall(Span statement) {
+    return seen.calls.containsKey(statement);
+  }
+
   /** The context of the function that this statement calls. */
   public CallContext enter(Span call) {
     Observations.Binding binding = seen.calls.get(call);
@@ -81,7 +85,7 @@ public final class CallContext {
         (isLoad && seen.loads.containsRow(span) ? seen.loads : seen.stores).row(span);
     if (all.isEmpty()) {
       // The copies around an inlined call stand at the call, but name places of the callee.
-      return seen.calls.containsKey(statement) && enter(statement).isPublicAt(place, span, isLoad);
+      return hasCall(statement) && enter(statement).isPublicAt(place, span, isLoad);
     }
     // One span may stand for several arrays, but the access may name its own.
     Optional<Variable> base = place.operands().stream().findFirst().flatMap(CallContext::baseOf);

@@ -1,5 +1,6 @@
 package org.loops.dsl.lowering.vector;
 
+import java.util.function.Predicate;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
@@ -78,7 +79,7 @@ final class InlineValues {
     @Override
     public void statement(Statement statement, List<Statement> out) {
       List<Variable> variables =
-          Vectorisation.isVectorLoop(statement)
+          Vectorisation.isVectorLoop(statement) || ShortLoop.around(statement).isPresent()
               ? freeIn(statement).stream().filter(this::mayBeKnown).toList()
               : List.of();
       Site site = statement.site();
@@ -109,17 +110,23 @@ final class InlineValues {
   }
 
   boolean hasOneCopy(Statement statement) {
-    Probe probe = probes.get(statement.site());
-    return probe == null || copies(probe).size() == 1;
+    return copies(statement).size() == 1;
+  }
+
+  boolean anyCopy(Statement statement, Predicate<Rewriter> test) {
+    return copies(statement).stream().map(InlineValues::substitution).anyMatch(test);
   }
 
   /** Adds a copy for each set of values. Each is given a rewriter that puts them in. */
   void forEachCopy(Statement statement, BiConsumer<Rewriter, CodeBuffer> copy, CodeBuffer out) {
-    Probe probe = probes.get(statement.site());
-    choose(probe == null ? List.of(Map.of()) : copies(probe), copy, out);
+    choose(copies(statement), copy, out);
   }
 
-  private static List<Map<Variable, Expr>> copies(Probe probe) {
+  private List<Map<Variable, Expr>> copies(Statement statement) {
+    Probe probe = probes.get(statement.site());
+    if (probe == null) {
+      return List.of(Map.of());
+    }
     List<Map<Variable, Expr>> copies = new ArrayList<>();
     for (List<Expr> values : Lists.partition(probe.seen(), probe.variables().size())) {
       Map<Variable, Expr> copy = new LinkedHashMap<>();
@@ -158,11 +165,8 @@ final class InlineValues {
         "the program is too large to find the `inline` values of this vector loop");
   }
 
-  private static void choose(
-      List<Map<Variable, Expr>> copies, BiConsumer<Rewriter, CodeBuffer> copy, CodeBuffer out) {
-    Map<Variable, Expr> values = copies.get(0);
-    Rewriter substitution =
-        new Rewriter() {
+  private static Rewriter substitution(Map<Variable, Expr> values) {
+    return         new Rewriter() {
           @Override
           public Expr expr(Expr expr) {
             return expr instanceof Place.Var whole && values.containsKey(whole.variable())
@@ -170,6 +174,12 @@ final class InlineValues {
                 : expr.map(this);
           }
         };
+  }
+
+  private static void choose(
+      List<Map<Variable, Expr>> copies, BiConsumer<Rewriter, CodeBuffer> copy, CodeBuffer out) {
+    Map<Variable, Expr> values = copies.get(0);
+    Rewriter substitution = substitution(values);
     Expr applies =
         values.keySet().stream()
             .map(each -> Values.apply(BinaryOp.EQUAL, each.at(out.span()), values.get(each)))

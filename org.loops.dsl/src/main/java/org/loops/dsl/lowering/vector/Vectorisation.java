@@ -60,13 +60,30 @@ public record Vectorisation(
     InlineValues values = new InlineValues(typed, inlining, target);
     List<VectorLoop> loops = new ArrayList<>();
     Set<String> wide = new HashSet<>();
-    Shared shared =
-        new Shared(bodies, values, new LiveVectors(typed), unit, target, reporter, loops, wide);
-    UnaryOperator<Function> rewrite = each -> each.map(new Loops(each, shared));
+    FunctionLoops.Shared shared =
+        new FunctionLoops.Shared(bodies, values, new LiveVectors(typed), unit, target, reporter);
+    UnaryOperator<Function> rewrite =
+        each ->
+            each.map(
+                new FunctionLoops(
+                    each,
+                    shared,
+                    loop -> {
+                      loops.add(loop);
+                      if (unit.orElseThrow().needsCleanup(loop.registerBits())) {
+                        wide.add(each.name());
+                      }
+                    }));
     Program done =
         typed.attemptEach(reporter, each -> hasVectorLoop(each) ? rewrite.apply(each) : each);
     List<Global> globals = new ArrayList<>(bodies.globals());
-    unit.ifPresent(each -> globals.addAll(each.constants()));
+    // Code that was tried and not chosen has left constants too.
+    Set<Variable> read = new HashSet<>();
+    done.functions().forEach(each -> Effects.within(each.body()).forEachRead(read::add));
+    unit.stream()
+        .flatMap(each -> each.constants().stream())
+        .filter(each -> read.contains(each.variable()))
+        .forEach(globals::add);
     Program hinted = done.withGlobals(List.copyOf(globals));
     return new Vectorisation(
         hinted.mapFunctions(Checkpoint::dropAll).mapFunctions(CutPoints::dropAll),
@@ -118,128 +135,5 @@ public record Vectorisation(
   private static Function marked(Function function, boolean isWide) {
     Annotations others = function.site().annotations().without(KnownAnnotation.VECTOR);
     return function.withAnnotations(isWide ? others.with(KnownAnnotation.VECTOR) : others);
-  }
-
-  private record Shared(
-      LoopBodies bodies,
-      InlineValues values,
-      LiveVectors live,
-      Optional<VectorUnit> unit,
-      Target target,
-      Reporter reporter,
-      List<VectorLoop> loops,
-      Set<String> wide) {}
-
-  /** Rewrites the vector loops of one function. */
-  private record Loops(
-      Function function, Liveness liveness, Multiset<Variable> reads, Shared shared)
-      implements Rewriter {
-
-    Loops(Function function, Shared shared) {
-      this(function, new Liveness(function), HashMultiset.create(function.returned()), shared);
-      Effects.within(function.body()).forEachRead(reads::add);
-    }
-
-    private void note(VectorLoop loop) {
-      shared.loops().add(loop);
-      if (shared.unit().orElseThrow().needsCleanup(loop.registerBits())) {
-        shared.wide().add(function.name());
-      }
-    }
-
-    @Override
-    public void statement(Statement statement, List<Statement> out) {
-      Optional<Statement> unreached = shared.values().ifUnreached(statement);
-      if (!isVectorLoop(statement) || unreached.isPresent()) {
-        unreached.ifPresent(out::add);
-        out.add(statement.map(this));
-        return;
-      }
-      CodeBuffer code =
-          new CodeBuffer(statement.site(), Type.Word.of(shared.target().pointerBits()));
-      try {
-        rewrite(statement, code);
-      } catch (Refusal refusal) {
-        shared.reporter().report(refusal.diagnostic());
-      }
-      out.addAll(code.statements());
-    }
-
-    private void rewrite(Statement statement, CodeBuffer out) {
-      if (shared.unit().isEmpty()) {
-        throw Refusals.notVectorisable(
-            statement.site(), "this target has no vector instructions", "remove `#[vector]`");
-      }
-      int all = shared.target().allocatable(Bank.VECTOR).size();
-      int free = all - shared.live().around(statement);
-      Set<Variable> readLater =
-          statement.isQuantified() ? readAround(statement) : liveness.after(statement);
-      LoopVectoriser vectoriser =
-          new LoopVectoriser(
-              function,
-              shared.bodies(),
-              shared.unit().get(),
-              free,
-              all,
-              readLater,
-              readElsewhere(statement, readLater),
-              shared.reporter(),
-              this::note);
-      InlineValues values = shared.values();
-      if (statement.isQuantified()) {
-        requireRunTimeLoop(statement.site());
-        new QuantifiedStatements(statement.withBlocks(this::block), values, vectoriser)
-            .rewrite(out);
-      } else {
-        values.forEachCopy(
-            statement,
-            (known, copy) ->
-                vectoriser.rewrite((ForLoop) statement.map(known), Optional.empty(), copy),
-            out);
-      }
-    }
-
-    /** One copy of a loop may read what another has left. */
-    private Set<Variable> readElsewhere(Statement loop, Set<Variable> readLater) {
-      if (loop.isQuantified() || !shared.values().hasOneCopy(loop)) {
-        return readLater;
-      }
-      Multiset<Variable> own = HashMultiset.create();
-      Effects.within(loop.blocks().get(0)).forEachRead(own::add);
-      return Sets.filter(readLater, each -> reads.count(each) > own.count(each));
-    }
-
-    /** A condition with a match is several statements at one place, and any of them will do. */
-    private void requireRunTimeLoop(Site site) {
-      if (Statement.flatten(function.body()).stream()
-          .filter(each -> each.site().span().equals(site.span()))
-          .flatMap(each -> each.quantifiedLoops().stream())
-          .allMatch(each -> each.loop().isUnrolled())) {
-        throw Refusals.notVectorisable(
-            site,
-            "this quantified loop is unrolled, so it has no iterations to run at once",
-            "run a `reg` word over a range or an array in memory, or remove `#[vector]`");
-      }
-    }
-
-    /** What may be read after one of its loops: by later code, or by the statement itself. */
-    private Set<Variable> readAround(Statement statement) {
-      if (!Statement.exits(List.of(statement)).isEmpty()) {
-        return function.variables();
-      }
-      Set<Variable> read = new HashSet<>(liveness.after(statement));
-      statement.blocks().forEach(block -> read.addAll(Effects.within(block).reads()));
-      // The place that receives the answer is found after the loop.
-      statement.targets().stream()
-          .flatMap(target -> target.operands().stream())
-          .forEach(index -> index.forEachVariable(read::add));
-      Expr condition = statement.inputs().get(0);
-      if (statement instanceof Statement.While
-          || !((condition instanceof Expr.Conditional answer ? answer.condition() : condition)
-              instanceof Quantified)) {
-        read.addAll(Effects.within(statement).reads());
-      }
-      return read;
-    }
   }
 }

@@ -1,5 +1,9 @@
 package org.loops.dsl.validator.execution;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import java.util.function.Supplier;
+import java.util.Set;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -17,8 +21,15 @@ public interface Course {
 
   String UNCOUNTED = "comes from a vector loop with an inner loop whose count is not a constant";
 
-  /** The name of the place just before the loop of that name. */
-  record Entrance(Object loop) {}
+  /** The name of the place just before a loop, with the way into it as a course. */
+  record Entrance(Object loop, Supplier<Point> steps) {
+    public static Optional<Entrance> at(Point point, Object loop) {
+      Set<Object> names = point instanceof Point.Head head ? head.names() : Set.of();
+      return Streams.stream(Iterables.filter(names, Entrance.class))
+          .filter(each -> each.loop.equals(loop))
+          .findAny();
+    }
+  }
 
   Term position(Path path);
 

@@ -142,12 +142,16 @@ public final class Lockstep {
     boolean enters = hint.traits().contains(Trait.ENTERS);
     Predicate<Point> isSame =
         each ->
-            each instanceof Point.Head head
-                && (enters
-                    ? head.names().contains(new Course.Entrance(hint.loop()))
-                    : head.names().contains(hint.loop()) && head.course().isPresent());
+            enters
+                ? Course.Entrance.at(each, hint.loop()).isPresent()
+                : each instanceof Point.Head head
+                    && head.names().contains(hint.loop())
+                    && head.course().isPresent();
     follow(sources, path.guard(), isSame, hint.origin(), "run this loop")
-        .map(stop -> enters ? stop : CatchUp.run(this, hint, stop, path))
+        .map(stop -> 
+                Course.Entrance.at(stop.point(), hint.loop())
+                    .map(entrance -> new Stop(entrance.steps().get(), stop.path()))
+                    .orElseGet(() -> CatchUp.run(this, hint, stop, path)))
         .ifPresentOrElse(
             partner -> {
               sources.add(partner.point(), partner.path());

@@ -102,7 +102,7 @@ final class Control {
             Supplier<Point> following = () -> rest(block, at + 1, position, exits, after);
             Optional<Point> jump =
                 CutPoints.number(block.get(at))
-                    .filter(number -> !scope.side().mirrors())
+                    .filter(number -> !scope.side().mirrors() && !position.isInside(vectorLoops))
                     .map(
                         number ->
                             live.cut(

@@ -1,5 +1,8 @@
 package org.loops.dsl.validator.tree;
 
+import java.util.OptionalLong;
+import org.loops.dsl.ir.analysis.CutPoints;
+import java.util.function.Supplier;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
@@ -53,25 +56,46 @@ final class ForLoops {
       Position position,
       Body body,
       Point after) {
-    boolean isVector = control.scope.side().isSource() && statement.has(KnownAnnotation.VECTOR);
-    Run run = new Run(loop, tally, position, body, after);
+    Run run = new Run(loop, tally, position.child(1), body, after);
     if (loop.isUnrolled()) {
       return run.unrolled();
     }
-    if (isVector || control.checkpoints.followsBlocks(loop)) {
+    if (followsBlocks(loop)) {
       control.vectorLoops.add(position);
     }
-    return isVector ? entrance(loop, position.child(-1), run.new Steps().start()) : run.rolled();
+    boolean mayBeVector =
+        statement.has(KnownAnnotation.VECTOR)
+            || loop.body().stream()
+                .anyMatch(each -> each instanceof ForLoop && each.site().has(KnownAnnotation.VECTOR));
+    if (!control.scope.side().isSource() || !mayBeVector || position.isInside(control.vectorLoops)) {
+      return run.rolled();
+    }
+    Supplier<Point> steps =
+        () -> {
+          control.vectorLoops.add(position.child(2));
+          return new Run(loop, tally, position.child(2), body, after).new Steps().start();
+        };
+    return entrance(loop, position.child(0), run.rolled(), steps);
   }
 
-  /** A place before a vector loop, which tells one run of it from the end of the last. */
-  private static Point entrance(ForLoop loop, Position position, Point start) {
+  /** Only some copies of the loop around a short one have blocks. The others keep their cuts. */
+  private boolean followsBlocks(ForLoop loop) {
+    return control.checkpoints.followsBlocks(loop)
+        && loop.body().stream().noneMatch(CutPoints::isCut);
+  }
+
+  /**
+   * A place before a loop that vector code may stand for, which tells one run of it from the end of
+   * the last. From here it runs as any loop does, unless the target asks for its steps.
+   */
+  private static Point entrance(
+      ForLoop loop, Position position, Point rolled, Supplier<Point> steps) {
     return new Point.Head(
         position,
         Origin.of(loop.site()),
         position,
-        (path, next) -> next.add(start, path),
-        Set.of(new Course.Entrance(loop.site().span())),
+        (path, next) -> next.add(rolled, path),
+        Set.of(new Course.Entrance(loop.site().span(), steps)),
         state -> List.of(),
         Optional.empty(),
         location -> true);
@@ -160,7 +184,7 @@ final class ForLoops {
       Point[] head = new Point[1];
       Point latch = new Point.Code(position.child(8), (path, next) -> next.add(head[0], path));
       // The plain loop after vector code ends in an iteration, which sets what the blocks have not.
-      boolean testsLast = !includesEnd && control.checkpoints.followsBlocks(loop);
+      boolean testsLast = !includesEnd && followsBlocks(loop);
       Point again =
           testsLast
               ? ConditionPoints.branch(position.child(7).child(0), this::isBeforeEnd, latch, after)
@@ -198,7 +222,7 @@ final class ForLoops {
               position.child(1),
               path -> word(path, counter).resize(scope.pointerBits(), type.isSigned()),
               this::isWithin,
-              iteration);
+              iteration).filter(any -> followsBlocks(loop));
       head[0] =
           new Point.Head(
               position.child(1),
@@ -224,9 +248,26 @@ final class ForLoops {
             if (isCounted) {
               // It is run out, as it is in a block. No invariant need then say what is private.
               head[0] = new Point.Code(position.child(1), test);
+            } else if (position.isInside(control.vectorLoops) && isWindow(path)) {
+              head[0] =
+                  new Point.Code(
+                      position.child(1),
+                      (at, later) -> later.add(remaining(at).orElseThrow() == 0 ? after : iteration, at));
             }
             next.add(hasAny.is(0) ? after : head[0], path);
           });
+    }
+
+    /** Whether it steps by 1 to a bound that lies a constant ahead, as in {@code j = k to k + 4}. */
+    private boolean isWindow(Path path) {
+      return space.counted()
+          && step(expressions(path)).abs().equals(BigInteger.ONE)
+          && remaining(path).isPresent()
+          && scope.logic().prover().provesOfCounters(path.guard(), isBeforeEnd(path));
+    }
+
+    private OptionalLong remaining(Path path) {
+      return scope.logic().distance(word(path, end), word(path, scope.location(current)));
     }
 
     /** The ends are evaluated once. */

@@ -1,5 +1,6 @@
 package org.loops.dsl.x86.vector;
 
+import com.google.common.collect.Maps;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BITS;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BYTES;
 import static org.loops.dsl.x86.vector.VectorOps.control;
@@ -122,11 +123,31 @@ final class BlockLoads {
 
   private Vec gathered(Node.Loaded load, int part) {
     int lanes = shape.lanes(8 * load.offsets().size());
-    return gather(Collections.nCopies(lanes, load), lane -> part * lanes + lane);
+    return picked(Collections.nCopies(lanes, load), lane -> part * lanes + lane);
   }
 
   /** A register with these loads in the lanes of each half, each for the iteration of a rank. */
-  Vec gather(List<Node.Loaded> loads, IntUnaryOperator ranks) {
+  Vec gather(List<Node.Loaded> loads, List<Integer> ranks) {
+    // The loads of one iteration may be the parts of a wider field.
+    int group = Collections.frequency(ranks, ranks.get(0));
+    int count = loads.size() / group;
+    Node.Loaded wide =
+        new Node.Loaded(
+            accesses.stream,
+            loads.stream().limit(group).flatMap(each -> each.offsets().stream()).toList());
+    boolean isField =
+        count * wide.offsets().size() == HALF_BYTES
+            && ranks.get(0) % count == 0
+            && IntStream.range(0, loads.size())
+                .allMatch(
+                    at ->
+                        loads.get(at).equals(loads.get(at % group))
+                            && ranks.get(at) == ranks.get(0) + at / group);
+    return (isField ? field(wide, ranks.get(0) / count) : Optional.<Vec>empty())
+        .orElseGet(() -> picked(loads, ranks::get));
+  }
+
+  private Vec picked(List<Node.Loaded> loads, IntUnaryOperator ranks) {
     int size = loads.get(0).offsets().size();
     NavigableMap<Integer, Integer> offsets = new TreeMap<>();
     Set<Integer> zeros = new HashSet<>();
@@ -141,6 +162,10 @@ final class BlockLoads {
               own + shape.iteration(half, ranks.applyAsInt(at / size)) * stride);
         }
       }
+    }
+    Optional<Vec> shared = broadcast(offsets, zeros);
+    if (shared.isPresent()) {
+      return shared.get();
     }
     List<List<MemoryWindow>> windows = perHalf(half -> windows(offsets, half));
     Map<Integer, Shuffles.Source> sources = new TreeMap<>();
@@ -157,6 +182,25 @@ final class BlockLoads {
                   .ifPresent(at -> sources.put(place, new Shuffles.Source(register, at))));
     }
     return Shuffles.pick(ops, sources, zeros);
+  }
+
+  /** Where one word has the bytes of both halves, each half gets all of it. */
+  private Optional<Vec> broadcast(Map<Integer, Integer> offsets, Set<Integer> zeros) {
+    int least = Collections.min(offsets.values());
+    int span = Collections.max(offsets.values()) - least + 1;
+    int bytes = Math.max(Integer.BYTES, Integer.highestOneBit(2 * span - 1));
+    Range<Integer> run = MemoryWindow.run(readable, least);
+    int start = Math.min(least, run.upperEndpoint() - bytes);
+    if (shape.halves() == 1
+        || bytes > HALF_BYTES
+        || start < run.lowerEndpoint()
+        || least + span > run.upperEndpoint()) {
+      return Optional.empty();
+    }
+    Vec word = ops.byLane("VPBROADCAST", 8 * bytes, at(start, 8 * bytes));
+    return Optional.of(
+        Shuffles.pick(
+            ops, Maps.transformValues(offsets, at -> new Shuffles.Source(word, at - start)), zeros));
   }
 
   /** One window is best. If it starts at a record, the record's other loads can share it. */

@@ -1,5 +1,7 @@
 package org.loops.dsl.x86.vector;
 
+import java.util.Collections;
+import com.google.common.collect.Lists;
 import static java.util.stream.Collectors.toSet;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BITS;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BYTES;
@@ -251,12 +253,35 @@ final class BlockStores {
     if (!isRegular) {
       return Optional.empty();
     }
-    int fields = spacing / size;
-    int index = (window.offset() - cells.firstKey()) / HALF_BYTES;
-    List<Vec> rows =
-        IntStream.range(0, fields)
-            .mapToObj(field -> values.of(stored.get(first + field * size).word(), index / fields))
+    List<Node> words =
+        IntStream.range(0, spacing / size)
+            .mapToObj(field -> stored.get(first + field * size).word())
             .toList();
-    return Optional.of(Shuffles.transposed(ops, rows, bits, index % fields));
+    int index = (window.offset() - cells.firstKey()) / HALF_BYTES;
+    for (int group = words.size() / 2; ; group /= 2) {
+      int fields = words.size() / group;
+      List<Vec> rows =
+          Lists.partition(words, group).stream()
+              .flatMap(each -> sideBySide(each, index / fields).stream())
+              .toList();
+      if (rows.size() == fields) {
+        return Optional.of(Shuffles.transposed(ops, rows, bits * group, index % fields));
+      }
+    }
+  }
+
+  /** A part of the lanes of these words, as if they were one wide word, if they are alike. */
+  private Optional<Vec> sideBySide(List<Node> words, int part) {
+    if (words.size() == 1) {
+      return Optional.of(values.of(words.get(0), part));
+    }
+    int bits = words.get(0).bits;
+    int count = shape.lanes(bits * words.size());
+    List<Integer> ranks =
+        IntStream.range(0, count * words.size())
+            .mapToObj(lane -> part * count + lane / words.size())
+            .toList();
+    return new InterleavedFields(values, ranks, bits)
+        .of(Lists.newArrayList(Iterables.concat(Collections.nCopies(count, words))));
   }
 }

@@ -46,7 +46,7 @@ record Hoisting(List<Vec> hoisted, int cost, Set<Variable> fullest) {
     Map<Vec, Integer> uses = new LinkedHashMap<>();
     Set<Vec> seen = new HashSet<>();
     for (Effect effect : Iterables.concat(blocks)) {
-      effect.inputs().forEach(input -> countInvariants(input, seen, uses));
+      effect.inputs().forEach(input -> countInvariants(input, repeats, seen, uses));
     }
     List<Vec> wanted = new ArrayList<>(uses.keySet());
     wanted.removeIf(value -> !repeats && uses.get(value) == 1);
@@ -62,11 +62,14 @@ record Hoisting(List<Vec> hoisted, int cost, Set<Variable> fullest) {
     return fit;
   }
 
-  private static void countInvariants(Vec value, Set<Vec> seen, Map<Vec, Integer> uses) {
-    if (value instanceof Vec.Literal || (value instanceof Computed && value.isInvariant())) {
+  private static void countInvariants(Vec value, boolean repeats, Set<Vec> seen, Map<Vec, Integer> uses) {
+    boolean isInvariant = value instanceof Vec.Literal || (value instanceof Computed && value.isInvariant());
+    if (isInvariant) {
       uses.merge(value, 1, Integer::sum);
-    } else if (value instanceof Computed computed && seen.add(value)) {
-      computed.inputs.forEach(input -> countInvariants(input, seen, uses));
+    }
+    // An invariant that stays in the block uses its operands there.
+    if (!(isInvariant && repeats) && seen.add(value)) {
+      value.operands().forEach(input -> countInvariants(input, repeats, seen, uses));
     }
   }
 

@@ -163,6 +163,6 @@ final class InterleavedFields {
         || (stream.stride() != 0 && own.getMax() - own.getMin() >= Math.abs(stream.stride()))) {
       return Optional.empty();
     }
-    return Optional.of(values.loadsOf(lanes.get(0)).gather(loads, ranks::get));
+    return Optional.of(values.loadsOf(lanes.get(0)).gather(loads, ranks));
   }
 }

@@ -255,7 +255,9 @@ final class TaintFlow {
     Site call = statement.caller().get();
     CallContext known = inlined.get(call);
     if (known == null) {
-      known = contextOf(call).enter(call.span());
+      // The calls in a vector loop are gone before the source is checked.
+      CallContext caller = contextOf(call);
+      known = caller.hasCall(call.span()) ? caller.enter(call.span()) : caller;
       inlined.put(call, known);
     }
     return known;

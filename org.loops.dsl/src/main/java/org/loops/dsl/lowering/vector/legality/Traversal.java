@@ -186,11 +186,20 @@ public record Traversal(
     return inclusive() ? 1 : Math.abs(step) - 1;
   }
 
-  /** How many iterations it has, if that is known and not huge. */
+  /** How many iterations it has, if that is known and not huge. A {@link Window} has some here. */
   public OptionalInt iterations() {
-    return space.constantCount().filter(count -> count.bitLength() < Integer.SIZE).stream()
-        .mapToInt(BigInteger::intValue)
-        .findFirst();
+    return iterations(source);
+  }
+
+  public static OptionalInt iterations(ForLoop loop) {
+    return loop
+        .space()
+        .constantCount()
+        .filter(count -> count.bitLength() < Integer.SIZE)
+        .map(BigInteger::intValue)
+        .or(() -> Window.of(loop).map(Window::count))
+        .map(OptionalInt::of)
+        .orElse(OptionalInt.empty());
   }
 
   private BigInteger number(Expr end, boolean least) {
