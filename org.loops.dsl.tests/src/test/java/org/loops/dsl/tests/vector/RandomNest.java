@@ -2,8 +2,8 @@ package org.loops.dsl.tests.vector;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import org.loops.dsl.tests.harness.Dice;
 import org.loops.dsl.tests.harness.Argument;
+import org.loops.dsl.tests.harness.Dice;
 
 /**
  * A short loop inside a counted one, as in a layer of a transform. Each group of cells has a factor

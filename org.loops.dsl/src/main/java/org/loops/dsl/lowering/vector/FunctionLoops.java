@@ -1,6 +1,5 @@
 package org.loops.dsl.lowering.vector;
 
-import org.loops.dsl.lowering.vector.legality.Window;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
@@ -28,6 +27,7 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.legality.Refusals;
+import org.loops.dsl.lowering.vector.legality.Window;
 import org.loops.dsl.lowering.vector.plan.VectorUnit;
 
 /** Rewrites the vector loops of one function, and tells a listener what has become of each. */
@@ -110,7 +110,9 @@ final class FunctionLoops implements Rewriter {
         .ifPresentOrElse(
             window -> {
               List<Statement> none = out.block(window::start);
-              out.add(new Statement.If(window.hasIterations(), out.block(code), none, out.branchSite()));
+              out.add(
+                  new Statement.If(
+                      window.hasIterations(), out.block(code), none, out.branchSite()));
             },
             () -> code.accept(out));
   }
@@ -181,46 +183,46 @@ final class FunctionLoops implements Rewriter {
         plans);
   }
 
-    /** One copy of a loop may read what another has left. */
-    private Set<Variable> readElsewhere(Statement loop, Set<Variable> readLater) {
-      if (loop.isQuantified() || !values.hasOneCopy(loop)) {
-        return readLater;
-      }
-      Multiset<Variable> own = HashMultiset.create();
-      Effects.within(loop.blocks().get(0)).forEachRead(own::add);
-      return Sets.filter(readLater, each -> reads.count(each) > own.count(each));
+  /** One copy of a loop may read what another has left. */
+  private Set<Variable> readElsewhere(Statement loop, Set<Variable> readLater) {
+    if (loop.isQuantified() || !values.hasOneCopy(loop)) {
+      return readLater;
     }
+    Multiset<Variable> own = HashMultiset.create();
+    Effects.within(loop.blocks().get(0)).forEachRead(own::add);
+    return Sets.filter(readLater, each -> reads.count(each) > own.count(each));
+  }
 
-    /** A condition with a match is several statements at one place, and any of them will do. */
-    private void requireRunTimeLoop(Site site) {
-      if (Statement.flatten(function.body()).stream()
-          .filter(each -> each.site().span().equals(site.span()))
-          .flatMap(each -> each.quantifiedLoops().stream())
-          .allMatch(each -> each.loop().isUnrolled())) {
-        throw Refusals.notVectorisable(
-            site,
-            "this quantified loop is unrolled, so it has no iterations to run at once",
-            "run a `reg` word over a range or an array in memory, or remove `#[vector]`");
-      }
-    }
-
-    /** What may be read after one of its loops: by later code, or by the statement itself. */
-    private Set<Variable> readAround(Statement statement) {
-      if (!Statement.exits(List.of(statement)).isEmpty()) {
-        return function.variables();
-      }
-      Set<Variable> read = new HashSet<>(liveness.after(statement));
-      statement.blocks().forEach(block -> read.addAll(Effects.within(block).reads()));
-      // The place that receives the answer is found after the loop.
-      statement.targets().stream()
-          .flatMap(target -> target.operands().stream())
-          .forEach(index -> index.forEachVariable(read::add));
-      Expr condition = statement.inputs().get(0);
-      if (statement instanceof Statement.While
-          || !((condition instanceof Expr.Conditional answer ? answer.condition() : condition)
-              instanceof Quantified)) {
-        read.addAll(Effects.within(statement).reads());
-      }
-      return read;
+  /** A condition with a match is several statements at one place, and any of them will do. */
+  private void requireRunTimeLoop(Site site) {
+    if (Statement.flatten(function.body()).stream()
+        .filter(each -> each.site().span().equals(site.span()))
+        .flatMap(each -> each.quantifiedLoops().stream())
+        .allMatch(each -> each.loop().isUnrolled())) {
+      throw Refusals.notVectorisable(
+          site,
+          "this quantified loop is unrolled, so it has no iterations to run at once",
+          "run a `reg` word over a range or an array in memory, or remove `#[vector]`");
     }
   }
+
+  /** What may be read after one of its loops: by later code, or by the statement itself. */
+  private Set<Variable> readAround(Statement statement) {
+    if (!Statement.exits(List.of(statement)).isEmpty()) {
+      return function.variables();
+    }
+    Set<Variable> read = new HashSet<>(liveness.after(statement));
+    statement.blocks().forEach(block -> read.addAll(Effects.within(block).reads()));
+    // The place that receives the answer is found after the loop.
+    statement.targets().stream()
+        .flatMap(target -> target.operands().stream())
+        .forEach(index -> index.forEachVariable(read::add));
+    Expr condition = statement.inputs().get(0);
+    if (statement instanceof Statement.While
+        || !((condition instanceof Expr.Conditional answer ? answer.condition() : condition)
+            instanceof Quantified)) {
+      read.addAll(Effects.within(statement).reads());
+    }
+    return read;
+  }
+}

@@ -1,6 +1,5 @@
 package org.loops.dsl.lowering.vector;
 
-import java.util.function.Predicate;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Code;
@@ -166,14 +166,14 @@ final class InlineValues {
   }
 
   private static Rewriter substitution(Map<Variable, Expr> values) {
-    return         new Rewriter() {
-          @Override
-          public Expr expr(Expr expr) {
-            return expr instanceof Place.Var whole && values.containsKey(whole.variable())
-                ? values.get(whole.variable())
-                : expr.map(this);
-          }
-        };
+    return new Rewriter() {
+      @Override
+      public Expr expr(Expr expr) {
+        return expr instanceof Place.Var whole && values.containsKey(whole.variable())
+            ? values.get(whole.variable())
+            : expr.map(this);
+      }
+    };
   }
 
   private static void choose(

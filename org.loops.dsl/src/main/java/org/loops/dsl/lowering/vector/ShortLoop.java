@@ -1,28 +1,28 @@
 package org.loops.dsl.lowering.vector;
 
-import com.google.common.collect.Sets;
 import com.google.common.collect.Lists;
-import java.util.Set;
-import org.loops.dsl.lowering.vector.graph.CodeBuffer;
-import org.loops.dsl.lowering.vector.legality.Traversal;
-import org.loops.dsl.lowering.vector.legality.Window;
-import org.loops.dsl.term.WordRange;
-import org.loops.dsl.ir.analysis.Sum;
-import org.loops.dsl.ir.Variable;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Type;
-import java.util.stream.Stream;
+import com.google.common.collect.Sets;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.CutPoints;
+import org.loops.dsl.ir.analysis.Sum;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.legality.Traversal;
+import org.loops.dsl.lowering.vector.legality.Window;
+import org.loops.dsl.term.WordRange;
 
 /**
  * A vector loop that is all but some set-up of a counted loop around it. If its count fills no
@@ -51,10 +51,13 @@ record ShortLoop(CountedLoop outer, ForLoop inner) {
   private static boolean isSetUp(Statement statement) {
     return statement.blocks().isEmpty()
         && !statement.isQuantified()
-        && statement.effects().writes().stream().noneMatch(each -> each.storage() == Storage.INLINE);
+        && statement.effects().writes().stream()
+            .noneMatch(each -> each.storage() == Storage.INLINE);
   }
 
-  /** The inner loop's count for these {@code inline} values, if it is a constant below the limit. */
+  /**
+   * The inner loop's count for these {@code inline} values, if it is a constant below the limit.
+   */
   Optional<Integer> count(Rewriter known, int limit) {
     ShortLoop nest = with(known);
     int count = Traversal.iterations(nest.inner).orElse(0);

@@ -1,39 +1,27 @@
 package org.loops.dsl.lowering.vector;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
-import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Target;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Effects;
-import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Quantified;
-import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Checkpoint;
 import org.loops.dsl.ir.analysis.CutPoints;
 import org.loops.dsl.ir.analysis.Inlining;
 import org.loops.dsl.ir.print.Printer;
-import org.loops.dsl.lowering.vector.graph.CodeBuffer;
-import org.loops.dsl.lowering.vector.legality.Refusals;
 import org.loops.dsl.lowering.vector.plan.VectorUnit;
 
 /**

@@ -2,11 +2,11 @@ package org.loops.dsl.validator.execution;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
-import java.util.function.Supplier;
-import java.util.Set;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.execution.Frontier.Stop;
 import org.loops.dsl.validator.logic.Guard;

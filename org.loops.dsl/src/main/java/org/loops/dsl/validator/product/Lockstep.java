@@ -148,7 +148,8 @@ public final class Lockstep {
                     && head.names().contains(hint.loop())
                     && head.course().isPresent();
     follow(sources, path.guard(), isSame, hint.origin(), "run this loop")
-        .map(stop -> 
+        .map(
+            stop ->
                 Course.Entrance.at(stop.point(), hint.loop())
                     .map(entrance -> new Stop(entrance.steps().get(), stop.path()))
                     .orElseGet(() -> CatchUp.run(this, hint, stop, path)))

@@ -1,13 +1,12 @@
 package org.loops.dsl.validator.tree;
 
-import java.util.OptionalLong;
-import org.loops.dsl.ir.analysis.CutPoints;
-import java.util.function.Supplier;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.IterationSpace;
@@ -16,6 +15,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.CutPoints;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.execution.Course;
 import org.loops.dsl.validator.execution.Location;
@@ -61,21 +61,27 @@ final class ForLoops {
       return run.unrolled();
     }
     if (followsBlocks(loop)) {
-      control.vectorLoops.add(position);
+      control.vectorLoops.add(position.child(1));
     }
     boolean mayBeVector =
         statement.has(KnownAnnotation.VECTOR)
             || loop.body().stream()
-                .anyMatch(each -> each instanceof ForLoop && each.site().has(KnownAnnotation.VECTOR));
-    if (!control.scope.side().isSource() || !mayBeVector || position.isInside(control.vectorLoops)) {
+                .anyMatch(
+                    each -> each instanceof ForLoop && each.site().has(KnownAnnotation.VECTOR));
+    if (!control.scope.side().isSource()
+        || !mayBeVector
+        || position.isInside(control.vectorLoops)) {
       return run.rolled();
     }
     Supplier<Point> steps =
         () -> {
           control.vectorLoops.add(position.child(2));
-          return new Run(loop, tally, position.child(2), body, after).new Steps().start();
+          Point start = new Run(loop, tally, position.child(2), body, after).new Steps().start();
+          return gate(loop, position.child(2).child(-1), Set.of(), start);
         };
-    return entrance(loop, position.child(0), run.rolled(), steps);
+    // From its entrance it runs as any loop does, unless the target asks for its steps.
+    Course.Entrance entrance = new Course.Entrance(loop.site().span(), steps);
+    return gate(loop, position.child(0), Set.of(entrance), run.rolled());
   }
 
   /** Only some copies of the loop around a short one have blocks. The others keep their cuts. */
@@ -84,18 +90,14 @@ final class ForLoops {
         && loop.body().stream().noneMatch(CutPoints::isCut);
   }
 
-  /**
-   * A place before a loop that vector code may stand for, which tells one run of it from the end of
-   * the last. From here it runs as any loop does, unless the target asks for its steps.
-   */
-  private static Point entrance(
-      ForLoop loop, Position position, Point rolled, Supplier<Point> steps) {
+  /** Where executions wait before a loop, which tells one run of it from the end of the last. */
+  private static Point gate(ForLoop loop, Position position, Set<Object> names, Point start) {
     return new Point.Head(
         position,
         Origin.of(loop.site()),
         position,
-        (path, next) -> next.add(rolled, path),
-        Set.of(new Course.Entrance(loop.site().span(), steps)),
+        (path, next) -> next.add(start, path),
+        names,
         state -> List.of(),
         Optional.empty(),
         location -> true);
@@ -217,12 +219,15 @@ final class ForLoops {
           };
       Location counter = scope.location(current);
       Optional<Point.Checkpoint> hint =
-          control.checkpoints.ofPlainLoop(
-              loop,
-              position.child(1),
-              path -> word(path, counter).resize(scope.pointerBits(), type.isSigned()),
-              this::isWithin,
-              iteration).filter(any -> followsBlocks(loop));
+          control
+              .checkpoints
+              .ofPlainLoop(
+                  loop,
+                  position.child(1),
+                  path -> word(path, counter).resize(scope.pointerBits(), type.isSigned()),
+                  this::isWithin,
+                  iteration)
+              .filter(any -> followsBlocks(loop));
       head[0] =
           new Point.Head(
               position.child(1),
@@ -252,13 +257,16 @@ final class ForLoops {
               head[0] =
                   new Point.Code(
                       position.child(1),
-                      (at, later) -> later.add(remaining(at).orElseThrow() == 0 ? after : iteration, at));
+                      (at, later) ->
+                          later.add(remaining(at).orElseThrow() == 0 ? after : iteration, at));
             }
             next.add(hasAny.is(0) ? after : head[0], path);
           });
     }
 
-    /** Whether it steps by 1 to a bound that lies a constant ahead, as in {@code j = k to k + 4}. */
+    /**
+     * Whether it steps by 1 to a bound that lies a constant ahead, as in {@code j = k to k + 4}.
+     */
     private boolean isWindow(Path path) {
       return space.counted()
           && step(expressions(path)).abs().equals(BigInteger.ONE)

@@ -1,10 +1,10 @@
 package org.loops.dsl.x86.vector;
 
-import com.google.common.collect.Maps;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BITS;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BYTES;
 import static org.loops.dsl.x86.vector.VectorOps.control;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -200,7 +200,9 @@ final class BlockLoads {
     Vec word = ops.byLane("VPBROADCAST", 8 * bytes, at(start, 8 * bytes));
     return Optional.of(
         Shuffles.pick(
-            ops, Maps.transformValues(offsets, at -> new Shuffles.Source(word, at - start)), zeros));
+            ops,
+            Maps.transformValues(offsets, at -> new Shuffles.Source(word, at - start)),
+            zeros));
   }
 
   /** One window is best. If it starts at a record, the record's other loads can share it. */

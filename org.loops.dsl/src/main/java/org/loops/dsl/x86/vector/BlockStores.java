@@ -1,14 +1,14 @@
 package org.loops.dsl.x86.vector;
 
-import java.util.Collections;
-import com.google.common.collect.Lists;
 import static java.util.stream.Collectors.toSet;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BITS;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BYTES;
 import static org.loops.dsl.x86.vector.VectorOps.control;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

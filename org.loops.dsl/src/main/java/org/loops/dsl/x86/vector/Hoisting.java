@@ -62,8 +62,10 @@ record Hoisting(List<Vec> hoisted, int cost, Set<Variable> fullest) {
     return fit;
   }
 
-  private static void countInvariants(Vec value, boolean repeats, Set<Vec> seen, Map<Vec, Integer> uses) {
-    boolean isInvariant = value instanceof Vec.Literal || (value instanceof Computed && value.isInvariant());
+  private static void countInvariants(
+      Vec value, boolean repeats, Set<Vec> seen, Map<Vec, Integer> uses) {
+    boolean isInvariant =
+        value instanceof Vec.Literal || (value instanceof Computed && value.isInvariant());
     if (isInvariant) {
       uses.merge(value, 1, Integer::sum);
     }

@@ -192,8 +192,7 @@ public record Traversal(
   }
 
   public static OptionalInt iterations(ForLoop loop) {
-    return loop
-        .space()
+    return loop.space()
         .constantCount()
         .filter(count -> count.bitLength() < Integer.SIZE)
         .map(BigInteger::intValue)

@@ -1,6 +1,5 @@
 package org.loops.dsl.lowering.vector.legality;
 
-import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import java.util.Optional;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.CountedLoop;
@@ -12,6 +11,7 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Sum;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 
 /**
  * A loop such as {@code for j = start to start + 16}, whose ends are not constants but lie a
@@ -26,7 +26,8 @@ public record Window(CountedLoop loop, int count) {
       return Optional.empty();
     }
     Sum<Object> width =
-        sum(loop.space().high().typed(), word).plus(sum(loop.space().low().typed(), word).times(-1));
+        sum(loop.space().high().typed(), word)
+            .plus(sum(loop.space().low().typed(), word).times(-1));
     long count = width.constant();
     return width.terms().isEmpty() && count > 0 && count < 1L << Math.min(word.bits() - 1, 30)
         ? Optional.of(new Window(loop, (int) count))
