@@ -95,7 +95,8 @@ public final class SecretsPipeline {
     source.diagnostics().forEach(each -> run.reporter().report(asErrorIfOfLevels(each, source)));
     SecretsPipeline pipeline = new SecretsPipeline(request.policy(), run);
     return Driver.onDeepStack(
-        () -> pipeline.check(source.source().program(), request.checksCode()));
+        () ->
+            pipeline.check(Slicing.withoutTests(source.source().program()), request.checksCode()));
   }
 
   /** The compiler only warns of an annotation that it ignores, but a verdict needs its levels. */

@@ -1,5 +1,9 @@
 package org.loops.dsl.driver;
 
+import org.loops.dsl.checks.secrets.SecretsCheck;
+import com.google.common.collect.Sets;
+import static java.util.stream.Collectors.toSet;
+
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,38 +16,63 @@ import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Variable;
 
 /** Cuts a program down to some of its functions, and the functions and globals that these use. */
-final class Slicing {
+public final class Slicing {
   private Slicing() {}
 
   /**
-   * No names means the whole program. A name is qualified, or an export function's symbol. Only the
-   * functions that are named stay exported.
+   * No names means the whole program without its tests. A name is qualified, or an export
+   * function's symbol. Only the functions that are named stay exported.
    */
   static Program slice(Program program, List<String> names) {
     if (names.isEmpty()) {
-      return program;
+      return withoutTests(program);
     }
     Predicate<Function> named = function -> names.stream().anyMatch(function::isNamed);
     Set<String> kept = program.withCallees(named);
-    Set<Variable> used = new HashSet<>();
-    Rewriter noteUses =
-        new Rewriter() {
-          @Override
-          public Variable variable(Variable variable) {
-            used.add(variable);
-            return variable;
-          }
-        };
     List<Function> functions =
         program.functions().stream()
             .filter(function -> kept.contains(function.name()))
-            .map(function -> (named.test(function) ? function : unexported(function)).map(noteUses))
+            .map(function -> named.test(function) ? function : unexported(function))
             .toList();
+    Set<Variable> used = variablesOf(functions);
     return new Program(
         program.pointer(),
         program.globals().stream().filter(global -> used.contains(global.variable())).toList(),
         functions,
         program.execs().stream().filter(exec -> kept.contains(exec.function())).toList());
+  }
+
+  /**
+   * Drops the tests, with the functions and the globals that only they use. A test must not hide a
+   * function from the checks, so one stays if it declares levels, or if nothing is exported.
+   */
+  public static Program withoutTests(Program program) {
+    Set<String> tested = program.withCallees(Function::isTest);
+    if (tested.isEmpty()) {
+      return program;
+    }
+    boolean exports = program.functions().stream().anyMatch(Function::isExported);
+    List<String> executed = program.execs().stream().map(Program.Exec::function).toList();
+    Predicate<Function> isOfTests =
+        each ->
+            each.isTest()
+                || (exports
+                    && tested.contains(each.name())
+                    && !each.isExported()
+                    && !SecretsCheck.declaresLevels(each));
+    Set<String> kept =
+        program.withCallees(each -> !isOfTests.test(each) || executed.contains(each.name()));
+    List<Function> functions =
+        program.functions().stream().filter(each -> kept.contains(each.name())).toList();
+    Set<Variable> lost = Sets.difference(variablesOf(program.functions()), variablesOf(functions));
+    return program
+        .withFunctions(functions)
+        .withGlobals(
+            program.globals().stream().filter(each -> !lost.contains(each.variable())).toList());
+  }
+
+  private static Set<Variable> variablesOf(List<Function> functions) {
+    return functions.stream().flatMap(each -> each.variables().stream()).collect(toSet());
   }
 
   /** A call of an export function is inlined anyway. */
@@ -56,7 +85,8 @@ final class Slicing {
             .site()
             .annotations()
             .without(KnownAnnotation.STACK_ZERO)
-            .without(KnownAnnotation.STACK_ZERO_SIZE);
+            .without(KnownAnnotation.STACK_ZERO_SIZE)
+            .without(KnownAnnotation.ZERO_REGISTERS);
     return new Function(
         function.name(),
         Function.Kind.INLINE,

@@ -26,6 +26,7 @@ import org.loops.dsl.frontend.loops.LoopWrites;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.KnownAnnotation.Position;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
@@ -115,11 +116,7 @@ final class FunctionReader {
   private Function function(String name, List<AnnotationList> lists) {
     declareParameters();
     WrittenAnnotations written = readers.annotations.read(lists);
-    KnownAnnotation.Position position =
-        kind == Function.Kind.EXPORT
-            ? KnownAnnotation.Position.EXPORT_FUNCTION
-            : KnownAnnotation.Position.FUNCTION;
-    Annotations annotations = written.check(Set.of(position), context);
+    Annotations annotations = written.check(positions(), context);
     for (ResultType result : definition.getResults()) {
       results.add(
           declared(result.getStorage(), result.getType(), result.getAnnotations())
@@ -139,6 +136,15 @@ final class FunctionReader {
         body, returned.stream().map(Function.Result::value).toList(), context::report);
     Site site = Site.at(context.span(definition.getName()), annotations);
     return new Function(name, kind, variables, returned, body, site);
+  }
+
+  private Set<Position> positions() {
+    if (kind == Function.Kind.EXPORT) {
+      return Set.of(Position.EXPORT_FUNCTION);
+    }
+    return definition.getParameters().isEmpty() && definition.getResults().isEmpty()
+        ? Set.of(Position.FUNCTION, Position.PROCEDURE)
+        : Set.of(Position.FUNCTION);
   }
 
   private void declareParameters() {

@@ -6,6 +6,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 
 /** The content of an array, in which each byte may be without a value. */
 public final class Bytes implements RuntimeValue {
@@ -74,6 +75,17 @@ public final class Bytes implements RuntimeValue {
   /** Takes over one byte of the other, or its lack of a value. */
   void paste(int at, Bytes other, int from) {
     cells[at] = other.cells[from];
+  }
+
+  /** The first byte that has no value. */
+  OptionalInt firstUnset() {
+    return IntStream.range(0, cells.length).filter(at -> cells[at] == 0).findFirst();
+  }
+
+  /** The first byte in which they differ. */
+  OptionalInt mismatch(Bytes other) {
+    int at = Arrays.mismatch(cells, other.cells);
+    return at < 0 ? OptionalInt.empty() : OptionalInt.of(at);
   }
 
   Bytes reversed() {

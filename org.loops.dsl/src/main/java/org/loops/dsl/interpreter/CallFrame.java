@@ -141,9 +141,7 @@ final class CallFrame implements Statement.Visitor<Void> {
 
   @Override
   public Void visitAssert(Statement.Assert assertion) {
-    if (!expressions.holds(assertion.condition())) {
-      throw stop(Code.ASSERTION_FAILED, "the assertion `" + assertion.label() + "` fails");
-    }
+    new Assertions(this, assertion).run();
     return null;
   }
 

@@ -2,8 +2,12 @@ package org.loops.dsl.interpreter;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.OptionalInt;
 import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Place;
@@ -71,6 +75,10 @@ record ExpressionEvaluator(CallFrame frame) implements Expr.Visitor<RuntimeValue
     if (node.operandType() instanceof Type.Bool) {
       return folded(node.withOperands(known(node.left()), known(node.right())));
     }
+    if (node.comparesArrays()) {
+      boolean isSame = whole(node.left()).mismatch(whole(node.right())).isEmpty();
+      return new RuntimeValue.Truth(isSame == (node.op() == BinaryOp.EQUAL));
+    }
     BigInteger left = number(node.left());
     BigInteger right = number(node.right());
     return node.op().isComparison()
@@ -125,6 +133,18 @@ record ExpressionEvaluator(CallFrame frame) implements Expr.Visitor<RuntimeValue
   @Override
   public RuntimeValue visitQuantified(Quantified loop) {
     return new RuntimeValue.Truth(frame.loops().holds(loop));
+  }
+
+  /** An array of which every byte is read. */
+  private Bytes whole(Expr array) {
+    Bytes content = (Bytes) value(array);
+    OptionalInt unset = content.firstUnset();
+    if (unset.isPresent()) {
+      Span span = array instanceof Place place ? place.span() : frame.site().span();
+      String message = "byte %d of `%s` is read, but has no value";
+      throw new Refusal(Code.NO_VALUE, span, message.formatted(unset.getAsInt(), span.text()));
+    }
+    return content;
   }
 
   /** The value of a number or a bool, as a constant. */

@@ -46,6 +46,12 @@ final class Store {
         : new RuntimeValue.Numeric(content.number().orElseThrow(() -> withoutValue(place)));
   }
 
+  boolean hasValue(Variable variable) {
+    return variable.isArray()
+        || variables.containsKey(variable)
+        || interpreter.global(variable).isPresent();
+  }
+
   private Bytes content(Place place) {
     if (place instanceof Place.Memory access) {
       return interpreter.memory.read(address(access), access.type().bytes());

@@ -211,6 +211,11 @@ public sealed interface Expr
       return operandType instanceof Type.Bool && !op.isComparison();
     }
 
+    /** Only an {@code assert} may do so. */
+    public boolean comparesArrays() {
+      return operandType instanceof Type.Array;
+    }
+
     /** The same comparison, with its sides exchanged. */
     public Binary mirrored() {
       return new Binary(

@@ -35,6 +35,14 @@ public record Function(
     return kind == Kind.EXPORT;
   }
 
+  /** On any other function, the front end has warned that {@code #[test]} does nothing. */
+  public boolean isTest() {
+    return site.has(KnownAnnotation.TEST)
+        && !isExported()
+        && parameters.isEmpty()
+        && results.isEmpty();
+  }
+
   /** The name in assembly, where {@code ::} cannot stand. */
   public String symbol() {
     return name.replace("::", "__");

@@ -118,6 +118,8 @@ public enum KnownAnnotation {
           .strict()
           .refusedOn(EXPORT_FUNCTION)
           .forTool("jasminc")),
+  STABLE_CALLING_CONVENTION(
+      row("stable_call_conv", FUNCTION).takes(Form.REGISTERS).forTool("jasminc")),
   CALLEE_SAVED(onFunctions("callee_saved").takes(Form.COUNT).forTool("jasminc")),
   STACK_ALIGN(onFunctions("stackalign").takes(Form.SIZE).strict().forTool("jasminc")),
   STACK_ALLOCATION_SIZE(
@@ -172,7 +174,14 @@ public enum KnownAnnotation {
       row("bounded", RUN_TIME_LOOP)
           .says("`-checksafety` proves that the loop ends by unrolling it.")),
   NO_TERMINATION_CHECK(
-      row("no_termination_check", RUN_TIME_LOOP).says("`-checksafety` trusts that the loop ends."));
+      row("no_termination_check", RUN_TIME_LOOP).says("`-checksafety` trusts that the loop ends.")),
+  ENSURE_TERMINATION(
+      row("ensure_termination", RUN_TIME_LOOP)
+          .says("`-checksafety` proves that the loop ends, even under `no_termination_check`.")),
+
+  TEST(
+      row("test", Position.PROCEDURE)
+          .says("`loopc test` runs the function, and it produces no code."));
 
   /** What an annotation can stand on. One thing may be several of these. */
   public enum Position {
@@ -194,6 +203,7 @@ public enum KnownAnnotation {
     OTHER_STATEMENT("any other statement"),
     FUNCTION("a function that is not exported"),
     EXPORT_FUNCTION("an export function"),
+    PROCEDURE("a function that is not exported and has no parameters or results"),
     /** A param, a global, a namespace, a {@code require} or an {@code exec}. None takes any. */
     OTHER_ITEM("any other item");
 
@@ -216,6 +226,9 @@ public enum KnownAnnotation {
     SIZES(
         "takes a word size for each parameter that it names, as in `{ p = u64 }`",
         " = { p = u64 }"),
+    REGISTERS(
+        "takes no value, or counts for `reg`, `regx`, `xreg` and `flag`, as in `{ reg = 5, flag }`",
+        " = { reg = N }"),
     ANYTHING("", " = { ... }");
 
     private final String demand;
@@ -341,8 +354,18 @@ public enum KnownAnnotation {
           value instanceof Annotations.Group sizes
               && sizes.members().all().stream()
                   .allMatch(each -> each.value() instanceof Annotations.Size);
+      case REGISTERS ->
+          value instanceof Annotations.Present
+              || (value instanceof Annotations.Group counts
+                  && counts.members().all().stream().allMatch(KnownAnnotation::countsRegisters));
       case ANYTHING -> true;
     };
+  }
+
+  private static boolean countsRegisters(Annotations.Annotation member) {
+    return member.name().matches("reg|regx|xreg|flag")
+        && (member.value() instanceof Annotations.Present
+            || member.value() instanceof Annotations.Count);
   }
 
   /** Completes a sentence that starts with its name. */

@@ -1,5 +1,6 @@
 package org.loops.dsl.ir;
 
+import org.loops.dsl.ir.safety.Claim;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -275,11 +276,15 @@ public sealed interface Statement
     }
   }
 
-  /** {@code assert("label", condition)}, which only the interpreter evaluates. */
-  record Assert(String label, Expr condition, Site site) implements Statement {
+  /** {@code assert("label", a && b)}, which only the interpreter and the safety check evaluate. */
+  record Assert(String label, List<Claim> claims, Site site) implements Statement {
+    public Assert(String label, Expr condition, Site site) {
+      this(label, List.of(new Claim.Holds(condition, site.span())), site);
+    }
+
     @Override
     public List<Expr> inputs() {
-      return List.of(condition);
+      return claims.stream().flatMap(claim -> claim.operands().stream()).toList();
     }
 
     @Override
@@ -289,7 +294,7 @@ public sealed interface Statement
 
     @Override
     public Statement map(Rewriter rewriter) {
-      return new Assert(label, rewriter.expr(condition), site);
+      return new Assert(label, claims.stream().map(claim -> claim.map(rewriter)).toList(), site);
     }
   }
 

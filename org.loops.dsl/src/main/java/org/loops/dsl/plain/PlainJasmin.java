@@ -26,7 +26,10 @@ public record PlainJasmin(Program source, Program program) {
   public static PlainJasmin of(
       Program source, Program lowered, Inlining inlining, PlainTarget target) {
     Program assigning =
-        lowered.mapFunctions(each -> each.mapStatements(PlainJasmin::withoutRenaming));
+        lowered
+            .mapFunctions(
+                each -> each.withBody(Statement.replaceEach(each.body(), ReleasedForms::of)))
+            .mapFunctions(each -> each.mapStatements(PlainJasmin::withoutRenaming));
     Program narrow = WideIntegers.split(assigning, inlining);
     // Only the structured code shows which bools must be held, and holding them changes that code.
     Set<Variable> held = new HashSet<>();

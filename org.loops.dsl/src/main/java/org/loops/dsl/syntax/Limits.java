@@ -18,6 +18,9 @@ public final class Limits {
   /** Operands joined by infix operators without parentheses. */
   public static final int OPERANDS = 4096;
 
+  /** Of a {@code min} or a {@code max} that is no constant. Each level of them doubles the size. */
+  public static final int MIN_MAX_NODES = 1 << 16;
+
   /** Characters of a name, with the namespaces around it. */
   public static final int NAME_LENGTH = 1024;
 

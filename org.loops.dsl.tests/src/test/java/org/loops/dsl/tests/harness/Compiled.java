@@ -1,5 +1,6 @@
 package org.loops.dsl.tests.harness;
 
+import org.loops.dsl.driver.Slicing;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static java.util.stream.Collectors.joining;
 
@@ -92,7 +93,7 @@ public record Compiled(Path file, List<String> flags, Compilation result) {
     Compiled plain = source(plainJasmin(), plus(more));
     Program read = plain.succeeded().source().program();
     Program printed =
-        Driver.onDeepStack(() -> Driver.plainJasmin(result.source().program()).program());
+        Driver.onDeepStack(() -> Driver.plainJasmin(Slicing.withoutTests(result.source().program())).program());
     assertWithMessage("%s, as it reads back", plain.file)
         .that(Structure.of(read))
         .isEqualTo(Structure.of(printed));

@@ -1,5 +1,6 @@
 package org.loops.dsl.tests.harness;
 
+import org.loops.dsl.ir.safety.Claim;
 import java.lang.reflect.RecordComponent;
 import java.util.HashMap;
 import java.util.List;
@@ -68,7 +69,7 @@ final class Structure {
       out.append('(');
       list.forEach(this::add);
       out.append(')');
-    } else if (node instanceof Statement || node instanceof Function.Result) {
+    } else if (node instanceof Statement || node instanceof Claim || node instanceof Function.Result) {
       addComponents(node);
     } else if (!(node instanceof Span)) {
       out.append(node).append(' ');

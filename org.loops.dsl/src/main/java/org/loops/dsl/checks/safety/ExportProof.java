@@ -3,7 +3,6 @@ package org.loops.dsl.checks.safety;
 import com.google.common.collect.FluentIterable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -13,12 +12,12 @@ import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.AbstractValue;
 import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Initialised;
-import org.loops.dsl.checks.safety.domain.Initialised.Extent;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Placement;
 import org.loops.dsl.checks.safety.domain.Unknown;
 import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.ir.safety.Claim;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Site;
@@ -43,7 +42,7 @@ record ExportProof(
     exploration.begin(
         function.site(), new Pointers(exploration.pointer.bits(), pointers, namedPointers));
     List<AbstractState> calls = List.of(start);
-    for (SafetyContract.Clause clause : contract.requires()) {
+    for (Claim clause : contract.requires()) {
       calls = exploration.limitPaths(assume(clause, calls));
     }
     if (calls.isEmpty()) {
@@ -106,23 +105,24 @@ record ExportProof(
   private boolean isDescribed(Variable parameter) {
     int result = function.returned().indexOf(parameter);
     return FluentIterable.concat(contract.requires(), contract.ensures())
-        .filter(SafetyContract.HasValues.class)
+        .filter(Claim.HasValues.class)
         .transform(bytes -> bytes.array().variable())
         .anyMatch(
             array ->
                 array == parameter || (result >= 0 && array == contract.results().get(result)));
   }
 
-  private List<AbstractState> assume(SafetyContract.Clause clause, List<AbstractState> paths) {
+  private List<AbstractState> assume(Claim clause, List<AbstractState> paths) {
     exploration.at(Site.at(clause.span()));
-    if (clause instanceof SafetyContract.HasValues bytes) {
+    if (clause instanceof Claim.HasValues bytes) {
       for (AbstractState path : paths) {
         AbstractArray array = (AbstractArray) exploration.on(path).value(bytes.array());
-        Initialised known = array.initialised().plus(extent(bytes, path), path.facts());
+        Initialised known =
+            array.initialised().plus(statements.claims.extent(bytes, path), path.facts());
         path.set(bytes.array().variable(), array.with(known));
       }
     }
-    if (!(clause instanceof SafetyContract.Holds holds)) {
+    if (!(clause instanceof Claim.Holds holds)) {
       return paths;
     }
     Sides sides = new Sides();
@@ -141,40 +141,19 @@ record ExportProof(
         || (part instanceof Expr.Binary node && node.operandType() instanceof Type.Bool);
   }
 
-  private Extent extent(SafetyContract.HasValues bytes, AbstractState path) {
-    LinearForm offset = exploration.on(path).form(bytes.offset());
-    return new Extent(offset, offset.plus(exploration.on(path).form(bytes.length())));
-  }
-
   private void finish(AbstractState call, AbstractState end) {
     List<AbstractValue> results = exploration.on(end).results(function);
-    for (SafetyContract.Clause clause : contract.ensures()) {
+    for (Claim clause : contract.ensures()) {
       AbstractState path = call.fork(end.facts());
       for (int index = 0; index < results.size(); index++) {
         path.set(contract.results().get(index), results.get(index));
       }
       exploration.at(Site.at(clause.span()));
-      failure(clause, path)
+      statements
+          .claims
+          .failure(clause, path)
           .map(why -> "`%s` may not ensure this%s".formatted(function.name(), why))
           .ifPresent(text -> exploration.alarm(Code.MAY_BREAK_CONTRACT, clause.span(), () -> text));
     }
-  }
-
-  private Optional<String> failure(SafetyContract.Clause clause, AbstractState path) {
-    if (clause instanceof SafetyContract.HasValues bytes) {
-      Initialised known = ((AbstractArray) exploration.on(path).value(bytes.array())).initialised();
-      Extent wanted = extent(bytes, path);
-      String owner = "`" + bytes.array().variable() + "`";
-      return known.covers(wanted, path.facts())
-          ? Optional.empty()
-          : Optional.of(": " + PlaceAccess.gap(known, wanted, owner, path.facts()));
-    }
-    if (clause instanceof SafetyContract.RawMemory) {
-      return Optional.of(": the check does not follow what is in raw memory");
-    }
-    Expr condition = ((SafetyContract.Holds) clause).condition();
-    return statements.test(condition, List.of(path)).no().stream()
-        .findFirst()
-        .map(each -> VariableRanges.witness(condition, each));
   }
 }

@@ -11,6 +11,7 @@ import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Formula;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.StateJoin;
+import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.OperatorTerms;
@@ -101,6 +102,10 @@ record ExpressionEffects(Exploration exploration, AbstractState path)
     if (node.operandType() instanceof Type.Bool) {
       return logical(node, formula(node.left()));
     }
+    if (node.operandType() instanceof Type.Array type) {
+      Formula same = sameCells(node, type);
+      return node.op() == BinaryOp.EQUAL ? same : same.not();
+    }
     LinearForm left = formAt(node.operandType(), node.left());
     LinearForm right =
         node.op().isShift()
@@ -148,6 +153,30 @@ record ExpressionEffects(Exploration exploration, AbstractState path)
   @Override
   public AbstractValue visitQuantified(Quantified loop) {
     throw new IllegalArgumentException("a quantified loop has no value on a single path");
+  }
+
+  /** Reads both arrays whole. Where few cells are not plainly equal, the formula is exact. */
+  private Formula sameCells(Expr.Binary node, Type.Array type) {
+    AbstractArray left = (AbstractArray) value(node.left());
+    AbstractArray right = (AbstractArray) value(node.right());
+    places().requireValues(left, LinearForm.ZERO, type.bytes(), node.left());
+    places().requireValues(right, LinearForm.ZERO, type.bytes(), node.right());
+    int width = type.element().bytes();
+    Formula same = Formula.Known.TRUE;
+    for (int at = 0; at < type.bytes(); at += width) {
+      exploration.spend(1);
+      LinearForm first =
+          left.contents().read(LinearForm.of(at), width, facts(), exploration.unknowns);
+      LinearForm second =
+          right.contents().read(LinearForm.of(at), width, facts(), exploration.unknowns);
+      if (!first.equals(second)) {
+        same = same.and(new Formula.Same(first, second, type.element().bits()));
+      }
+      if (same.size() > LARGEST_FORMULA) {
+        return exploration.unknowns.truth();
+      }
+    }
+    return same;
   }
 
   private Formula logical(Expr.Binary node, Formula left) {

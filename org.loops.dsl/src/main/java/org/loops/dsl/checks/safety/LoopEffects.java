@@ -55,7 +55,9 @@ final class LoopEffects {
   }
 
   List<AbstractState> run(Statement.While loop, List<AbstractState> paths) {
-    boolean isVouchedFor = loop.site().has(KnownAnnotation.NO_TERMINATION_CHECK);
+    boolean isVouchedFor =
+        loop.site().has(KnownAnnotation.NO_TERMINATION_CHECK)
+            && !loop.site().has(KnownAnnotation.ENSURE_TERMINATION);
     Termination termination = isVouchedFor ? Termination.GIVEN : Termination.TO_PROVE;
     Function<AbstractState, Sides> iteration =
         head -> test(loop, statements.run(loop.body(), List.of(head)));

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.loops.dsl.checks.safety.domain.AbstractState;
-import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.BitBuild;
@@ -24,11 +23,13 @@ final class StatementEffects {
   private final LoopEffects loops;
 
   private final CallEffects calls;
+  final ClaimProofs claims;
 
   StatementEffects(Program program, Exploration exploration) {
     this.exploration = exploration;
     this.loops = new LoopEffects(exploration, this);
     this.calls = new CallEffects(program, exploration, this);
+    this.claims = new ClaimProofs(exploration, this);
   }
 
   List<AbstractState> run(List<Statement> block, List<AbstractState> paths) {
@@ -73,18 +74,7 @@ final class StatementEffects {
 
     @Override
     public List<AbstractState> visitAssert(Statement.Assert assertion) {
-      Sides sides = test(assertion.condition(), paths);
-      if (!sides.no().isEmpty()) {
-        exploration.alarm(
-            Code.MAY_FAIL_ASSERTION,
-            assertion.site().span(),
-            () ->
-                "the assertion `%s` may fail%s"
-                    .formatted(
-                        assertion.label(),
-                        VariableRanges.witness(assertion.condition(), sides.no().get(0))));
-      }
-      return sides.yes().isEmpty() ? sides.no() : sides.yes();
+      return claims.run(assertion, paths);
     }
 
     @Override

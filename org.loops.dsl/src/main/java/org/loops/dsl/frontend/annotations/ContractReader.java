@@ -16,22 +16,19 @@ import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.Names;
 import org.loops.dsl.frontend.context.SymbolIndex;
 import org.loops.dsl.frontend.context.Wording;
-import org.loops.dsl.frontend.expressions.Conjunct;
+import org.loops.dsl.frontend.expressions.ClaimReader;
 import org.loops.dsl.frontend.expressions.ExpressionReader;
+import org.loops.dsl.ir.safety.Claim;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.safety.SafetyContract;
-import org.loops.dsl.ir.safety.SafetyContract.Clause;
 import org.loops.dsl.syntax.SourceParser;
 import org.loops.dsl.syntax.SyntaxTree;
 import org.loops.dsl.syntax.ast.AnnotationList;
-import org.loops.dsl.syntax.ast.Call;
-import org.loops.dsl.syntax.ast.Chain;
 import org.loops.dsl.syntax.ast.Entry;
 import org.loops.dsl.syntax.ast.Expression;
 import org.loops.dsl.syntax.ast.FunctionDefinition;
@@ -69,8 +66,8 @@ public final class ContractReader {
     if (!function.isExported() || !function.site().has(KnownAnnotation.SAFETY)) {
       return;
     }
-    List<Clause> requires = new ArrayList<>();
-    List<Clause> ensures = new ArrayList<>();
+    List<Claim> requires = new ArrayList<>();
+    List<Claim> ensures = new ArrayList<>();
     List<Variable> results = new ArrayList<>();
     Runnable work =
         () -> {
@@ -162,7 +159,7 @@ public final class ContractReader {
     return Optional.of(last.getGroup().getEntries());
   }
 
-  private void clauses(Entry entry, List<Clause> out) {
+  private void clauses(Entry entry, List<Claim> out) {
     SourceFile file = context.tree().file();
     if (entry.getValue() == null) {
       throw fault(entry, "`%s` needs a condition".formatted(annotations.key(entry)));
@@ -188,49 +185,25 @@ public final class ContractReader {
     return tree;
   }
 
-  private void clauses(Expression condition, SourceFile file, List<Clause> out) {
-    Expression bare = ExpressionReader.unwrapped(condition);
-    if (bare instanceof Chain chain
-        && chain.getOperators().stream().noneMatch(each -> each.getSymbol().equals("||"))) {
-      for (Conjunct part : Conjunct.allOf(chain)) {
-        List<Expression> operands = part.operands();
-        if (operands.size() == 1) {
-          clauses(operands.get(0), file, out);
-        } else {
-          int end = context.span(operands.get(operands.size() - 1)).end();
-          Span span = new Span(file, context.span(operands.get(0)).start(), end);
-          out.add(holds(expressions.condition(operands, part.operators()), span));
-        }
+  private void clauses(Expression condition, SourceFile file, List<Claim> out) {
+    for (Claim claim : new ClaimReader(context, expressions, file).read(condition)) {
+      if (!(claim instanceof Claim.RawMemory)
+          && claim.operands().stream().anyMatch(ContractReader::hasLoopOrLoad)) {
+        throw new Refusal(
+            Code.BAD_CONTRACT,
+            claim.span(),
+            "a contract can have no loop, and cannot read raw memory");
       }
-    } else if (bare instanceof Call call
-        && call.getCallee().getText().matches("is_(arr|mem)_init")) {
-      out.add(initialised(call, in(file, context.span(call))));
-    } else {
-      out.add(holds(expressions.as(Type.BOOL, bare), in(file, context.span(bare))));
+      if (claim instanceof Claim.HasValues bytes && !(bytes.array() instanceof Place.Var)) {
+        throw new Refusal(
+            Code.BAD_CONTRACT, claim.span(), "in a contract, `is_arr_init` takes a whole array");
+      }
+      out.add(claim);
     }
   }
 
-  private static Clause holds(Expr condition, Span span) {
-    if (condition.contains(part -> part instanceof Quantified || part instanceof Place.Memory)) {
-      throw new Refusal(
-          Code.BAD_CONTRACT, span, "a contract can have no loop, and cannot read raw memory");
-    }
-    return new SafetyContract.Holds(condition, span);
-  }
-
-  private Clause initialised(Call call, Span span) {
-    List<Expression> arguments = call.getArguments();
-    if (call.getCallee().getText().equals("is_mem_init")) {
-      return new SafetyContract.RawMemory(span);
-    }
-    if (arguments.size() != 3
-        || !(expressions.typed(arguments.get(0)).expr() instanceof Place.Var array
-            && array.variable().isArray())) {
-      throw fault(call, "`is_arr_init` takes an array, an offset and a length");
-    }
-    Expr offset = expressions.as(Type.INT, arguments.get(1));
-    Expr length = expressions.as(Type.INT, arguments.get(2));
-    return new SafetyContract.HasValues(array, offset, length, span);
+  private static boolean hasLoopOrLoad(Expr operand) {
+    return operand.contains(part -> part instanceof Quantified || part instanceof Place.Memory);
   }
 
   private static Span in(SourceFile file, Span span) {

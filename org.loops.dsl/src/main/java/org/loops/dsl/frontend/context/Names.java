@@ -197,6 +197,10 @@ public final class Names {
     return local(name).isPresent() || find(values, name).isPresent();
   }
 
+  public boolean isFunction(Name name) {
+    return find(functions, name).isPresent();
+  }
+
   private Optional<Binding<Expr>> local(Name name) {
     for (Block block : blocks) {
       Binding<Expr> binding = block.variables().get(name.getText());
@@ -318,8 +322,7 @@ public final class Names {
   }
 
   private void resolveCallee(Name callee) {
-    // The functions on flags are in every program.
-    if (FlagCombination.named(callee.getText()).isEmpty()) {
+    if (isFunction(callee) || !Builtins.contains(callee)) {
       function(callee);
     }
   }

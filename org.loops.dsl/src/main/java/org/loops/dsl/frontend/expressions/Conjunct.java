@@ -11,8 +11,7 @@ import org.loops.dsl.syntax.ast.OperatorSyntax;
 public record Conjunct(List<Expression> operands, List<OperatorSyntax> operators) {
   /** The chain is their conjunction unless it has an {@code ||}. */
   public static List<Conjunct> allOf(Chain chain) {
-    List<Expression> operands =
-        Stream.concat(Stream.of(chain.getFirst()), chain.getOperands().stream()).toList();
+    List<Expression> operands = operandsOf(chain);
     List<OperatorSyntax> operators = chain.getOperators();
     List<Conjunct> parts = new ArrayList<>();
     int start = 0;
@@ -23,5 +22,9 @@ public record Conjunct(List<Expression> operands, List<OperatorSyntax> operators
       }
     }
     return parts;
+  }
+
+  static List<Expression> operandsOf(Chain chain) {
+    return Stream.concat(Stream.of(chain.getFirst()), chain.getOperands().stream()).toList();
   }
 }

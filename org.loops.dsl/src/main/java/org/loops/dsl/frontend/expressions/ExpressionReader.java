@@ -1,5 +1,8 @@
 package org.loops.dsl.frontend.expressions;
 
+import org.loops.dsl.diagnostics.Span;
+import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -7,6 +10,7 @@ import java.util.function.Function;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.frontend.context.Builtins;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.FlagCombination;
 import org.loops.dsl.frontend.context.Names;
@@ -15,6 +19,7 @@ import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.syntax.Limits;
 import org.loops.dsl.syntax.ast.Access;
 import org.loops.dsl.syntax.ast.ArrayLiteral;
 import org.loops.dsl.syntax.ast.BitPattern;
@@ -90,18 +95,25 @@ public record ExpressionReader(
     if (!(unwrapped(expression) instanceof Chain chain)) {
       return typed(expression);
     }
+    return tree(Conjunct.operandsOf(chain), chain.getOperators());
+  }
+
+  /** A list of cells takes its type from the array before it, as in {@code a == {1, 2}}. */
+  private OperandTree tree(List<Expression> written, List<OperatorSyntax> between) {
     List<Typed> operands = new ArrayList<>();
-    operands.add(typed(chain.getFirst()));
-    for (Expression operand : chain.getOperands()) {
-      operands.add(typed(operand));
+    for (Expression operand : written) {
+      Type before = operands.isEmpty() ? Type.INT : operands.get(operands.size() - 1).type();
+      operands.add(
+          operand instanceof ArrayLiteral && before instanceof Type.Array
+              ? new Typed(as(before, operand), context.span(operand))
+              : typed(operand));
     }
-    return OperandTree.group(operands, chain.getOperators());
+    return OperandTree.group(operands, between);
   }
 
   /** Some neighbouring operands of a chain and the operators between them, as a condition. */
   public Expr condition(List<Expression> operands, List<OperatorSyntax> between) {
-    OperandTree tree = OperandTree.group(operands.stream().map(this::typed).toList(), between);
-    return conversions.to(Type.BOOL, operators.apply(tree));
+    return conversions.to(Type.BOOL, operators.apply(tree(operands, between)));
   }
 
   private Expr expr(Expression node) {
@@ -131,16 +143,20 @@ public record ExpressionReader(
       return quantifiedLoops.apply(loop);
     } else if (node instanceof StringLiteral) {
       return as(new Type.Array(Type.Word.U8, LiteralReader.bytes(context.span(node)).length), node);
-    } else if (node instanceof Call call
-        && FlagCombination.named(call.getCallee().getText()).isPresent()) {
+    } else if (node instanceof Call call && Builtins.isFlagCombination(call.getCallee())) {
       return combination(call);
-    } else if (node instanceof Call call && context.isIsolated()) {
+    } else if (node instanceof Call call && Builtins.isMinOrMax(call.getCallee())) {
       return minOrMax(call);
     }
     throw new Refusal(misplaced(node));
   }
 
   private Diagnostic misplaced(Expression node) {
+    if (node instanceof Call call && Builtins.isPredicate(call.getCallee())) {
+      String message =
+          "`%s` can only be the condition of an `assert` or a contract, alone or with `&&`";
+      return context.error(Code.SYNTAX, node, message.formatted(call.getCallee().getText()));
+    }
     if (node instanceof Call || node instanceof IntrinsicCall) {
       String what = node instanceof Call ? "a call" : "an intrinsic";
       String rule = " can only be a statement, or the whole right side of a plain assignment";
@@ -183,18 +199,27 @@ public record ExpressionReader(
     return type instanceof Type.Int ? Conversions.step(node) : node;
   }
 
-  /** {@code min} or {@code max} of two {@code int}s, which only a contract may call. */
+  /** A choice between two {@code int}s, in which each of them stands twice. */
   private Expr minOrMax(Call call) {
-    String name = call.getCallee().getText();
-    if (!name.matches("min|max") || call.getArguments().size() != 2) {
-      String message =
-          "a condition can call only `min(a, b)` and `max(a, b)`, and only `&&` can join `is_arr_init` to it";
-      throw context.refusal(Code.BAD_CONTRACT, call, message);
+    String name = "`" + call.getCallee().getText() + "`";
+    Span span = context.span(call);
+    if (call.getArguments().size() != 2) {
+      throw context.refusal(Code.WRONG_COUNT, call, name + " takes two `int`s");
     }
+    if (!context.isIsolated()) {
+      context.extension(span, name + " in an expression");
+    }
+    context.transcriber.liberty(span);
     Expr first = as(Type.INT, call.getArguments().get(0));
     Expr second = as(Type.INT, call.getArguments().get(1));
-    BinaryOp order = name.equals("min") ? BinaryOp.LESS : BinaryOp.GREATER;
-    return Values.choice(Values.apply(order, first, second), first, second);
+    BinaryOp order = name.equals("`min`") ? BinaryOp.LESS : BinaryOp.GREATER;
+    Expr choice = Values.choice(Values.apply(order, first, second), first, second);
+    if (Iterables.size(Traverser.forTree(Expr::operands).breadthFirst(choice))
+        > Limits.MIN_MAX_NODES) {
+      throw Limits.exceeded(
+          span, "written as choices, this " + name, Limits.MIN_MAX_NODES, "operators and operands");
+    }
+    return choice;
   }
 
   private Expr pack(Pack pack) {

@@ -4,6 +4,7 @@ import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
@@ -14,6 +15,7 @@ import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.analysis.Integers;
+import org.loops.dsl.syntax.ast.Assertion;
 import org.loops.dsl.syntax.ast.OperatorSyntax;
 
 /**
@@ -101,10 +103,13 @@ public record Operators(Context context, Conversions conversions) {
     if (suffix.isPresent()) {
       return suffix.get();
     }
-    if (left.type() instanceof Type.Bool
-        && right.type() instanceof Type.Bool
-        && (op == BinaryOp.EQUAL || op == BinaryOp.NOT_EQUAL)) {
+    boolean isEquality = op == BinaryOp.EQUAL || op == BinaryOp.NOT_EQUAL;
+    if (isEquality && left.type() instanceof Type.Bool && right.type() instanceof Type.Bool) {
       return Type.BOOL;
+    }
+    if (isEquality && left.type() instanceof Type.Array && right.type() instanceof Type.Array) {
+      requireAssertion(operator, left.span().through(right.span()));
+      return left.type();
     }
     requireNumber(operator, left);
     requireNumber(operator, right);
@@ -122,6 +127,20 @@ public record Operators(Context context, Conversions conversions) {
           .cure("cast one operand to the type of the other");
     }
     return common.get();
+  }
+
+  /** No code is made for a comparison of arrays. */
+  private void requireAssertion(OperatorSyntax operator, Span comparison) {
+    EObject around = operator;
+    while (around != null && !(around instanceof Assertion)) {
+      around = around.eContainer();
+    }
+    if (around == null) {
+      throw new Refusal(
+              Code.TYPE_MISMATCH, comparison, "arrays can be compared only in an `assert`")
+          .cure("compare their cells, as in `for all i in (0..<N): (a[i] == b[i])`");
+    }
+    context.extension(comparison, "a comparison of arrays");
   }
 
   private static void requireNumber(OperatorSyntax operator, Typed operand) {

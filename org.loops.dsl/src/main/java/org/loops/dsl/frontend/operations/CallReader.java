@@ -6,6 +6,7 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.frontend.context.Builtins;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.Names;
 import org.loops.dsl.frontend.context.Signature;
@@ -20,9 +21,20 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.syntax.ast.Call;
 import org.loops.dsl.syntax.ast.Expression;
+import org.loops.dsl.syntax.ast.Name;
 
 /** Calls of functions. */
 public record CallReader(Context context, Names names, ExpressionReader expressions) {
+
+  /**
+   * For a whole right side. There a program's own {@code min} or {@code max} hides the operator.
+   */
+  public boolean isOfFunction(Call call) {
+    Name callee = call.getCallee();
+    return names.isFunction(callee)
+        ? !Builtins.isFlagCombination(callee)
+        : !Builtins.contains(callee);
+  }
 
   public Statement call(Targets targets, Call call, Site site) {
     Signature callee = names.function(call.getCallee());

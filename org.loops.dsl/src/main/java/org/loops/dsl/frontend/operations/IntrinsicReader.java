@@ -98,8 +98,50 @@ public final class IntrinsicReader {
       }
     }
     String name = OperationBuilder.nameOf(call);
-    operations.add(
-        targets, operator, inputs, new Results(flags, results, registers, name), site, out);
+    List<Flag> written = row.flagsWritten().stream().sorted(Flag.IN_ORDER).toList();
+    boolean mayReceiveAll =
+        targets.flags().isPresent() || targets.places().size() == written.size() + results.size();
+    if (written.size() > flags.size() && mayReceiveAll) {
+      List<Statement> whole = new ArrayList<>();
+      operations.add(
+          targets, operator, inputs, new Results(written, results, registers, name), site, whole);
+      addWithUndefinedFlags((Statement.Operation) whole.get(0), written, flags, targets, out);
+      out.addAll(whole.subList(1, whole.size()));
+    } else {
+      operations.add(
+          targets, operator, inputs, new Results(flags, results, registers, name), site, out);
+    }
+  }
+
+  /**
+   * After release 2026.03, Jasmin counts the flags that an instruction leaves undefined among its
+   * results. The row does not, so a variable that receives one merely loses its value.
+   */
+  private void addWithUndefinedFlags(
+      Statement.Operation whole,
+      List<Flag> written,
+      List<Flag> given,
+      Targets targets,
+      List<Statement> out) {
+    Site site = whole.site();
+    List<Place> kept = new ArrayList<>();
+    List<Place.Var> undefined = new ArrayList<>();
+    for (int at = 0; at < whole.targets().size(); at++) {
+      Place place = whole.targets().get(at);
+      if (at >= written.size() || given.contains(written.get(at))) {
+        undefined.removeIf(earlier -> place.mentions(earlier.variable()));
+        kept.add(place);
+      } else if (place instanceof Place.Var bool) {
+        undefined.add(bool);
+      }
+    }
+    if (targets.flags().isEmpty() || !undefined.isEmpty()) {
+      context.extension(
+          site.span(), "a place for a flag that is left undefined");
+      context.transcriber.liberty(site.span());
+    }
+    out.add(whole.with(kept, whole.inputs()));
+    undefined.forEach(bool -> out.add(new Statement.Reset(bool, site.bare())));
   }
 
   private boolean hasOlderWidth(Instruction row, Targets targets) {

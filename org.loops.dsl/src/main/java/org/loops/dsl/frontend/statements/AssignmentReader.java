@@ -9,7 +9,6 @@ import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.context.Context;
-import org.loops.dsl.frontend.context.FlagCombination;
 import org.loops.dsl.frontend.context.OlderSpellings;
 import org.loops.dsl.frontend.context.Wording;
 import org.loops.dsl.frontend.expressions.Conversions;
@@ -108,8 +107,7 @@ public record AssignmentReader(
     } else if (inner instanceof Cast cast
         && ExpressionReader.unwrapped(cast.getOperand()) instanceof IntrinsicCall call) {
       intrinsics.operation(targets, call, Optional.of(cast), site, out);
-    } else if (inner instanceof Call call
-        && FlagCombination.named(call.getCallee().getText()).isEmpty()) {
+    } else if (inner instanceof Call call && calls.isOfFunction(call)) {
       out.add(calls.call(targets, call, site));
     } else if (targets.withoutFlags(context).places().size() == 1) {
       out.add(single(targets.places().get(0), value, site));

@@ -17,6 +17,7 @@ import org.loops.dsl.frontend.annotations.WrittenAnnotations;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.Names;
 import org.loops.dsl.frontend.context.Symbol;
+import org.loops.dsl.frontend.expressions.ClaimReader;
 import org.loops.dsl.frontend.expressions.LiteralReader;
 import org.loops.dsl.frontend.expressions.Types;
 import org.loops.dsl.frontend.loops.LoopExits;
@@ -27,7 +28,6 @@ import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.print.Transcript;
 import org.loops.dsl.syntax.ast.AnnotatedStep;
@@ -152,9 +152,8 @@ public record StatementReader(
       out.add(exits.exit(exit, site));
     } else if (step instanceof Assertion assertion) {
       String label = LiteralReader.text(context.span(assertion.getLabel()));
-      out.add(
-          new Statement.Assert(
-              label, assignments.expressions().as(Type.BOOL, assertion.getCondition()), site));
+      ClaimReader claims = new ClaimReader(context, assignments.expressions(), site.span().file());
+      out.add(new Statement.Assert(label, claims.read(assertion.getCondition()), site));
     } else if (step instanceof ArrayInit reset) {
       Place.Var array = assignments.placeReader().writableVariable(reset.getArray());
       if (!array.variable().isArray()) {

@@ -10,6 +10,7 @@ import java.util.Optional;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.safety.Claim;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
@@ -101,9 +102,17 @@ public final class StatementPrinter implements Statement.Visitor<StringBuilder> 
 
   @Override
   public StringBuilder visitAssert(Statement.Assert assertion) {
-    return out.append(
-        "assert(%s, %s)"
-            .formatted(Literals.quoted(assertion.label()), exact(assertion.condition())));
+    String claims = assertion.claims().stream().map(this::claim).collect(joining(" && "));
+    return out.append("assert(%s, %s)".formatted(Literals.quoted(assertion.label()), claims));
+  }
+
+  private String claim(Claim claim) {
+    if (claim instanceof Claim.Holds holds) {
+      return expressions.exact(holds.condition()).within(Binding.BOTH);
+    }
+    String kind =
+        claim instanceof Claim.HasValue ? "var" : claim instanceof Claim.HasValues ? "arr" : "mem";
+    return applied("is_" + kind + "_init", claim.operands());
   }
 
   @Override

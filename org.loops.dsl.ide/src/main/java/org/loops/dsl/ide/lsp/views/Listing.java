@@ -1,5 +1,6 @@
 package org.loops.dsl.ide.lsp.views;
 
+import org.loops.dsl.driver.Slicing;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +59,7 @@ public record Listing(String text, List<Origin> origins, List<String> notices) {
     Analysis source = file.build().checked().source();
     return new Listing(
         notice.map(text -> "// " + text + "\n").orElse("")
-            + Driver.plainJasmin(source.program()).text(source.transcript(), false),
+            + Driver.plainJasmin(Slicing.withoutTests(source.program())).text(source.transcript(), false),
         List.of(),
         notice.stream().toList());
   }
