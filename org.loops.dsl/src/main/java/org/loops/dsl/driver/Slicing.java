@@ -1,18 +1,16 @@
 package org.loops.dsl.driver;
 
-import org.loops.dsl.checks.secrets.SecretsCheck;
-import com.google.common.collect.Sets;
 import static java.util.stream.Collectors.toSet;
 
-import java.util.HashSet;
+import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.loops.dsl.checks.secrets.SecretsCheck;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Variable;
 
 /** Cuts a program down to some of its functions, and the functions and globals that these use. */

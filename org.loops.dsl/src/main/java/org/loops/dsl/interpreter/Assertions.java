@@ -8,10 +8,10 @@ import java.util.stream.IntStream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Arithmetic;
-import org.loops.dsl.ir.safety.Claim;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.safety.Claim;
 import org.loops.dsl.term.TwosComplement;
 
 /** Runs an {@code assert}. Where a comparison fails, the message shows both its sides. */

@@ -1,6 +1,5 @@
 package org.loops.dsl.ir;
 
-import org.loops.dsl.ir.safety.Claim;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -12,6 +11,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.ForLoop.Spill;
+import org.loops.dsl.ir.safety.Claim;
 
 /**
  * A step of a function. The records here are plain Jasmin, apart from {@link Labelled}, {@link

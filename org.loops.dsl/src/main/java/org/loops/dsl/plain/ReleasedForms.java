@@ -1,9 +1,9 @@
 package org.loops.dsl.plain;
 
 import java.util.List;
-import org.loops.dsl.ir.safety.Claim;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.safety.Claim;
 
 /**
  * Leaves out what makes no code, and what jasminc 2026.03 cannot say: the claims of an {@code

@@ -1,6 +1,7 @@
 package org.loops.dsl.ide.cli;
 
 import java.util.Map;
+import org.loops.dsl.ide.terminal.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;

@@ -13,6 +13,8 @@ import org.loops.dsl.PassFailure;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.Validation;
 import org.loops.dsl.frontend.Analysis;
+import org.loops.dsl.ide.terminal.Failure;
+import org.loops.dsl.ide.terminal.Terminal;
 import org.loops.dsl.ir.Function;
 
 /** One run of the compiler for a command, with its messages and verdicts. */

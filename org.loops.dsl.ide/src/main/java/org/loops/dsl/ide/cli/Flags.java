@@ -9,6 +9,8 @@ import java.util.Set;
 import org.loops.dsl.Options;
 import org.loops.dsl.Product;
 import org.loops.dsl.frontend.Sources;
+import org.loops.dsl.ide.terminal.Caller;
+import org.loops.dsl.ide.terminal.Terminal;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;

@@ -11,6 +11,7 @@ import org.apache.log4j.Logger;
 import org.apache.log4j.SimpleLayout;
 import org.loops.dsl.Options;
 import org.loops.dsl.ide.lsp.JasminLanguageServer;
+import org.loops.dsl.ide.terminal.Terminal;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.loops.dsl.PassFailure;
+import org.loops.dsl.ide.terminal.Failure;
+import org.loops.dsl.ide.terminal.Terminal;
 import org.loops.dsl.syntax.SourceParser;
 import picocli.CommandLine;
 import picocli.CommandLine.IHelpSectionRenderer;

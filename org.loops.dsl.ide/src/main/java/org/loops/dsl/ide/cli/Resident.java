@@ -16,6 +16,8 @@ import org.loops.dsl.ide.server.Call;
 import org.loops.dsl.ide.server.Declined;
 import org.loops.dsl.ide.server.Request;
 import org.loops.dsl.ide.server.Server;
+import org.loops.dsl.ide.terminal.Caller;
+import org.loops.dsl.ide.terminal.Terminal;
 import org.loops.dsl.syntax.SourceParser;
 
 /** The entry point of the resident compiler, which runs {@link Main} for each of its clients. */

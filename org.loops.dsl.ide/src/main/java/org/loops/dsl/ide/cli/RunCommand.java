@@ -17,6 +17,7 @@ import org.loops.dsl.Pipeline;
 import org.loops.dsl.Warnings;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.driver.Driver;
+import org.loops.dsl.ide.terminal.Terminal;
 import org.loops.dsl.interpreter.Bytes;
 import org.loops.dsl.interpreter.Interpreter;
 import org.loops.dsl.interpreter.Memory;

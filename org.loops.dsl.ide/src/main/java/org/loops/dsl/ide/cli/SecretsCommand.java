@@ -18,6 +18,8 @@ import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.checks.secrets.SecretFlows;
 import org.loops.dsl.driver.AssemblyOptions;
 import org.loops.dsl.driver.SecretsPipeline;
+import org.loops.dsl.ide.terminal.Failure;
+import org.loops.dsl.ide.terminal.Terminal;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import picocli.CommandLine.Command;

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.loops.dsl.ide.server.StatusFile;
+import org.loops.dsl.ide.terminal.Failure;
+import org.loops.dsl.ide.terminal.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;

@@ -11,6 +11,8 @@ import java.util.function.Supplier;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Pass;
 import org.loops.dsl.Step;
+import org.loops.dsl.ide.terminal.ProgressLine;
+import org.loops.dsl.ide.terminal.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;

@@ -8,6 +8,8 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.loops.dsl.Pass;
 import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.ide.terminal.Failure;
+import org.loops.dsl.ide.terminal.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;

@@ -22,10 +22,10 @@ import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pass;
 import org.loops.dsl.Pipeline;
-import org.loops.dsl.ide.cli.Caller;
 import org.loops.dsl.ide.cli.Flags;
 import org.loops.dsl.ide.cli.Main;
-import org.loops.dsl.ide.cli.Terminal;
+import org.loops.dsl.ide.terminal.Caller;
+import org.loops.dsl.ide.terminal.Terminal;
 import org.loops.dsl.tests.harness.Invocation;
 import org.loops.dsl.tests.harness.Tools;
 

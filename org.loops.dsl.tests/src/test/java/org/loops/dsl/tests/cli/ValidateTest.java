@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.loops.dsl.ide.cli.ProgressLine;
+import org.loops.dsl.ide.terminal.ProgressLine;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Invocation;
 import org.loops.dsl.tests.harness.Tools;

@@ -1,6 +1,5 @@
 package org.loops.dsl.tests.harness;
 
-import org.loops.dsl.driver.Slicing;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static java.util.stream.Collectors.joining;
 
@@ -22,6 +21,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.TerminalRenderer;
 import org.loops.dsl.driver.Driver;
+import org.loops.dsl.driver.Slicing;
 import org.loops.dsl.ide.cli.Flags;
 import org.loops.dsl.ir.Program;
 
@@ -93,7 +93,8 @@ public record Compiled(Path file, List<String> flags, Compilation result) {
     Compiled plain = source(plainJasmin(), plus(more));
     Program read = plain.succeeded().source().program();
     Program printed =
-        Driver.onDeepStack(() -> Driver.plainJasmin(Slicing.withoutTests(result.source().program())).program());
+        Driver.onDeepStack(
+            () -> Driver.plainJasmin(Slicing.withoutTests(result.source().program())).program());
     assertWithMessage("%s, as it reads back", plain.file)
         .that(Structure.of(read))
         .isEqualTo(Structure.of(printed));

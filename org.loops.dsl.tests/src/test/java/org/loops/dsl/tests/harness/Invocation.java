@@ -4,9 +4,9 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.loops.dsl.ide.cli.Caller;
 import org.loops.dsl.ide.cli.Main;
-import org.loops.dsl.ide.cli.Terminal;
+import org.loops.dsl.ide.terminal.Caller;
+import org.loops.dsl.ide.terminal.Terminal;
 
 /** One run of the command line, in this process. Arguments are strings or paths. */
 public record Invocation(int status, String out, String err) {

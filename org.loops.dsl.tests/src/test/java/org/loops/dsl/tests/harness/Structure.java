@@ -1,6 +1,5 @@
 package org.loops.dsl.tests.harness;
 
-import org.loops.dsl.ir.safety.Claim;
 import java.lang.reflect.RecordComponent;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +16,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.safety.Claim;
 
 /**
  * Spells out a typed program node by node, without names and positions, so that two programs can be
@@ -69,7 +69,9 @@ final class Structure {
       out.append('(');
       list.forEach(this::add);
       out.append(')');
-    } else if (node instanceof Statement || node instanceof Claim || node instanceof Function.Result) {
+    } else if (node instanceof Statement
+        || node instanceof Claim
+        || node instanceof Function.Result) {
       addComponents(node);
     } else if (!(node instanceof Span)) {
       out.append(node).append(' ');

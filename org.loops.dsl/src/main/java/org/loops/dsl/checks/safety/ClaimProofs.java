@@ -10,9 +10,9 @@ import org.loops.dsl.checks.safety.domain.Initialised;
 import org.loops.dsl.checks.safety.domain.Initialised.Extent;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.ir.safety.Claim;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.safety.Claim;
 
 /** Proves the claims of an {@code assert}, and those of an {@code ensures}. */
 record ClaimProofs(Exploration exploration, StatementEffects statements) {

@@ -17,13 +17,13 @@ import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Placement;
 import org.loops.dsl.checks.safety.domain.Unknown;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.ir.safety.Claim;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.safety.ArgumentAlignments.Argument;
+import org.loops.dsl.ir.safety.Claim;
 import org.loops.dsl.ir.safety.SafetyContract;
 
 /** Runs an export function on all arguments that its contract allows, and checks its results. */

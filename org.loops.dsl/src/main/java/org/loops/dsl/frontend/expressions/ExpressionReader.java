@@ -1,6 +1,5 @@
 package org.loops.dsl.frontend.expressions;
 
-import org.loops.dsl.diagnostics.Span;
 import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
 import java.util.ArrayList;
@@ -10,6 +9,7 @@ import java.util.function.Function;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.context.Builtins;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.FlagCombination;

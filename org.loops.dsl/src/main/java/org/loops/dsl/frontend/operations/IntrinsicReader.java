@@ -136,8 +136,7 @@ public final class IntrinsicReader {
       }
     }
     if (targets.flags().isEmpty() || !undefined.isEmpty()) {
-      context.extension(
-          site.span(), "a place for a flag that is left undefined");
+      context.extension(site.span(), "a place for a flag that is left undefined");
       context.transcriber.liberty(site.span());
     }
     out.add(whole.with(kept, whole.inputs()));

@@ -10,7 +10,6 @@ import java.util.Optional;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
-import org.loops.dsl.ir.safety.Claim;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
@@ -22,6 +21,7 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.analysis.Integers;
 import org.loops.dsl.ir.print.ExpressionPrinter.Binding;
 import org.loops.dsl.ir.print.ExpressionPrinter.Infix;
+import org.loops.dsl.ir.safety.Claim;
 
 /** Prints the statements of one function. */
 public final class StatementPrinter implements Statement.Visitor<StringBuilder> {

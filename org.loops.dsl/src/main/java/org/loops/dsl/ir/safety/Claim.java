@@ -1,10 +1,10 @@
 package org.loops.dsl.ir.safety;
 
-import org.loops.dsl.ir.Rewriter;
-import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Expr;
 import java.util.List;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
 
 /** One of the parts that {@code &&} joins in an {@code assert} or in a contract. */
 public sealed interface Claim {

@@ -1,6 +1,5 @@
 package org.loops.dsl.ide.lsp.views;
 
-import org.loops.dsl.driver.Slicing;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +11,7 @@ import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.driver.Driver;
+import org.loops.dsl.driver.Slicing;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ide.lsp.text.Positions;
 import org.loops.dsl.ide.lsp.workspace.CheckedFile;
@@ -59,7 +59,8 @@ public record Listing(String text, List<Origin> origins, List<String> notices) {
     Analysis source = file.build().checked().source();
     return new Listing(
         notice.map(text -> "// " + text + "\n").orElse("")
-            + Driver.plainJasmin(Slicing.withoutTests(source.program())).text(source.transcript(), false),
+            + Driver.plainJasmin(Slicing.withoutTests(source.program()))
+                .text(source.transcript(), false),
         List.of(),
         notice.stream().toList());
   }

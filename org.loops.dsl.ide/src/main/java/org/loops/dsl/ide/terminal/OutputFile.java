@@ -1,4 +1,4 @@
-package org.loops.dsl.ide.cli;
+package org.loops.dsl.ide.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
@@ -20,7 +20,7 @@ import java.util.Random;
 import java.util.Set;
 
 /** Writes a file whole or not at all, so that a full disk or a kill loses nothing. */
-final class OutputFile {
+public final class OutputFile {
   private OutputFile() {}
 
   /**
@@ -47,7 +47,7 @@ final class OutputFile {
     }
   }
 
-  static void write(Path name, String text, Terminal terminal) {
+  public static void write(Path name, String text, Terminal terminal) {
     Optional<PrintWriter> stream = standardStream(name, terminal);
     if (stream.isEmpty()) {
       write(name, text.getBytes(UTF_8), terminal.caller());
@@ -56,7 +56,7 @@ final class OutputFile {
     }
   }
 
-  static void write(Path name, byte[] text, Caller caller) {
+  public static void write(Path name, byte[] text, Caller caller) {
     Path file = caller.locate(name);
     try {
       if (isStream(file)) {
@@ -99,7 +99,7 @@ final class OutputFile {
   }
 
   /** Refuses an output file that is one of the inputs, under whatever name. */
-  static void requireDistinct(Path name, List<Path> inputs, Caller caller) {
+  public static void requireDistinct(Path name, List<Path> inputs, Caller caller) {
     Path file = caller.locate(name);
     for (Path input : inputs) {
       if (isSameRegularFile(name, file, caller.locate(input))) {

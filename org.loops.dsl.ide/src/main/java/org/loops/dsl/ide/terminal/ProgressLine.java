@@ -1,4 +1,4 @@
-package org.loops.dsl.ide.cli;
+package org.loops.dsl.ide.terminal;
 
 import java.io.PrintWriter;
 

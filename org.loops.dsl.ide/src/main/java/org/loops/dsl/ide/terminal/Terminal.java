@@ -1,4 +1,4 @@
-package org.loops.dsl.ide.cli;
+package org.loops.dsl.ide.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -25,7 +25,7 @@ public record Terminal(
     Caller caller) {
   private static final int ERRORS_SHOWN = 100;
 
-  static Terminal ofProcess() {
+  public static Terminal ofProcess() {
     Map<String, String> environment = System.getenv();
     boolean coloured = Caller.THIS_PROCESS.isWatched() && allowsColour(environment);
     return new Terminal(
@@ -36,7 +36,7 @@ public record Terminal(
         Caller.THIS_PROCESS);
   }
 
-  static boolean allowsColour(Map<String, String> environment) {
+  public static boolean allowsColour(Map<String, String> environment) {
     return environment.getOrDefault("NO_COLOR", "").isEmpty()
         && !"dumb".equals(environment.get("TERM"));
   }
@@ -45,16 +45,16 @@ public record Terminal(
     return new PrintWriter(new FileOutputStream(descriptor), true, UTF_8);
   }
 
-  Terminal withColour(boolean wanted) {
+  public Terminal withColour(boolean wanted) {
     return new Terminal(out, err, environment, wanted, caller);
   }
 
-  void print(String text) {
+  public void print(String text) {
     out.print(text);
     out.flush();
   }
 
-  void error(String message) {
+  public void error(String message) {
     err.print(new TerminalRenderer(coloured).renderError(message));
     err.flush();
   }
@@ -63,7 +63,7 @@ public record Terminal(
    * Warns about the command line or the environment. Such a warning has no code, so only -nowarning
    * turns it off.
    */
-  void warn(String message, Warnings warnings) {
+  public void warn(String message, Warnings warnings) {
     if (warnings.enabled().isEmpty()) {
       return;
     }
@@ -74,18 +74,18 @@ public record Terminal(
     err.flush();
   }
 
-  void report(List<Diagnostic> diagnostics) {
+  public void report(List<Diagnostic> diagnostics) {
     report(diagnostics, Diagnostic::isError);
   }
 
   /** For a check whose report is its purpose, and must name every function that fails. */
-  void reportAll(List<Diagnostic> diagnostics, Predicate<Diagnostic> isFatal) {
+  public void reportAll(List<Diagnostic> diagnostics, Predicate<Diagnostic> isFatal) {
     TerminalRenderer renderer = new TerminalRenderer(coloured);
     diagnostics.forEach(each -> err.print(renderer.render(each, isFatal.test(each))));
     err.flush();
   }
 
-  void report(List<Diagnostic> diagnostics, Predicate<Diagnostic> isFatal) {
+  public void report(List<Diagnostic> diagnostics, Predicate<Diagnostic> isFatal) {
     int errors = 0;
     int shown = 0;
     for (Diagnostic each : diagnostics) {
