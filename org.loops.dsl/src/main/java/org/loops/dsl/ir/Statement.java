@@ -90,6 +90,10 @@ public sealed interface Statement
         && primitive.kind() == kind;
   }
 
+  default boolean declassifies() {
+    return is(Operator.Kind.DECLASSIFY) || site().has(KnownAnnotation.DECLASSIFY);
+  }
+
   /** Visits each statement of the block, then those nested in it, quantified loops included. */
   static void walk(List<Statement> block, Consumer<Statement> action) {
     for (Statement statement : block) {

@@ -50,6 +50,11 @@ class VectorPropertyTest {
     checkBatches(Integer.getInteger("loops", BATCH), RandomNest::new);
   }
 
+  @Test
+  void aFilterAppendsTheSameCells() {
+    checkBatches(Integer.getInteger("loops", BATCH), RandomFilter::new);
+  }
+
   private static void checkBatches(int loops, Function<Dice, RandomLoop> generator) {
     int first = Integer.getInteger("seed", 0);
     int vectorised = 0;

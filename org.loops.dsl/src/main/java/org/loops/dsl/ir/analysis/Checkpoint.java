@@ -166,15 +166,15 @@ public record Checkpoint(
   /** Its expressions stand in statements, so that a {@link Rewriter} reaches them. */
   public Statement toStatement() {
     List<Statement> block = new ArrayList<>();
-    block.add(mention(stretch.inputs()));
+    block.add(mention(stretch.inputs(), loop));
 
-    block.add(mention(facts));
-    block.add(mention(carried.stream().<Expr>map(each -> each.at(loop)).toList()));
+    block.add(mention(facts, loop));
+    block.add(mention(carried.stream().<Expr>map(each -> each.at(loop)).toList(), loop));
     block.addAll(view);
     return new Statement.If(NEVER, block, List.of(), site(loop));
   }
 
-  private Statement mention(List<Expr> inputs) {
+  static Statement mention(List<Expr> inputs, Span loop) {
     Operator nothing = new Operator.Primitive(Operator.Kind.DECLASSIFY, Long.SIZE);
     return new Statement.Operation(List.of(), nothing, inputs, site(loop));
   }
@@ -219,10 +219,11 @@ public record Checkpoint(
                     first.is(Operator.Kind.DECLASSIFY) && first.site().has(KnownAnnotation.VECTOR));
   }
 
-  /** Whether it is a checkpoint, a lemma or a note. */
+  /** Whether it is a checkpoint, a lemma, an {@link Appending} or a note. */
   static boolean isHint(Statement statement) {
     return isCheckpoint(statement)
         || Lemma.of(statement).isPresent()
+        || Appending.is(statement)
         || (statement.site().has(KnownAnnotation.VECTOR)
             && statement instanceof Statement.Assign assign
             && assign.target() instanceof Place.Var whole
@@ -236,7 +237,7 @@ public record Checkpoint(
         && !statement.isQuantified();
   }
 
-  /** The function without its checkpoints, lemmas, notes and marks. */
+  /** The function without its hints and marks. */
   public static Function dropAll(Function function) {
     return function.map(
         new Rewriter() {

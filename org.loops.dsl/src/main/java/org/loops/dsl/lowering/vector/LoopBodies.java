@@ -63,13 +63,8 @@ final class LoopBodies {
     for (Statement.Label label : Statement.exits(body)) {
       closed = List.of(new Statement.Labelled(label, closed, marked));
     }
-    Function own = function(closed, loop);
-    Set<String> callees = own.callees();
-    Set<String> needed = program.withCallees(each -> callees.contains(each.name()));
     List<Function> all =
-        Stream.concat(
-                program.functions().stream().filter(each -> needed.contains(each.name())),
-                Stream.of(own))
+        withCallees(function(closed, loop))
             .map(each -> each.map(first).mapStatements(LoopBodies::byCells))
             .toList();
     Program typed = new Program(program.pointer(), globals(), all, List.of());
@@ -122,6 +117,28 @@ final class LoopBodies {
     return values.keySet().stream()
         .map(pointer -> new Global(pointer, values.get(pointer).orElseThrow().cells()))
         .toList();
+  }
+
+  /** Whether its body declassifies values, and no branch decides which. */
+  boolean alwaysDeclassifies(ForLoop loop) {
+    Function body = function(loop.body(), loop.site());
+    return statements(body).anyMatch(Statement::declassifies)
+        && statements(body)
+            .filter(Statement.If.class::isInstance)
+            .flatMap(branch -> statements(body.withBody(List.of(branch))))
+            .noneMatch(Statement::declassifies);
+  }
+
+  private Stream<Statement> statements(Function function) {
+    return withCallees(function).flatMap(each -> Statement.flatten(each.body()).stream());
+  }
+
+  private Stream<Function> withCallees(Function function) {
+    Set<String> callees = function.callees();
+    Set<String> needed = program.withCallees(each -> callees.contains(each.name()));
+    return Stream.concat(
+        program.functions().stream().filter(each -> needed.contains(each.name())),
+        Stream.of(function));
   }
 
   /** The static checks of a loop's head, which hold even where no plain loop remains. */

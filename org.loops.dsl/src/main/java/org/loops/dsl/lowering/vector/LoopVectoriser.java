@@ -87,7 +87,8 @@ record LoopVectoriser(
             hit.variable(),
             eager.reached.variable(),
             written,
-            Liveness.exposedIn(body));
+            Liveness.exposedIn(body),
+            bodies.alwaysDeclassifies(loop));
     Iteration iteration = IterationReader.read(fragment.get(), setting);
     List<Variable> liveOut =
         Sets.difference(written, iteration.upToDate()).stream()

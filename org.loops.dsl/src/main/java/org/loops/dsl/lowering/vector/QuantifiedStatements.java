@@ -9,8 +9,6 @@ import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
-import org.loops.dsl.ir.KnownAnnotation;
-import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
@@ -142,10 +140,7 @@ record QuantifiedStatements(Statement statement, InlineValues values, LoopVector
   }
 
   private static boolean declassifies(Quantified loop) {
-    return Statement.flatten(loop.loop().body()).stream()
-        .anyMatch(
-            each ->
-                each.is(Operator.Kind.DECLASSIFY) || each.site().has(KnownAnnotation.DECLASSIFY));
+    return Statement.flatten(loop.loop().body()).stream().anyMatch(Statement::declassifies);
   }
 
   /** The loop with the statement's {@code #[update_msf]}. */

@@ -7,9 +7,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.lowering.vector.legality.ReadAhead;
+import org.loops.dsl.lowering.vector.legality.Filter;
 import org.loops.dsl.lowering.vector.legality.Reduction;
 import org.loops.dsl.lowering.vector.plan.BlockCode;
+import org.loops.dsl.lowering.vector.plan.ReadAhead;
 import org.loops.dsl.lowering.vector.plan.VectorPlan;
 import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
 
@@ -53,6 +54,11 @@ public record VectorLoop(
     for (Reduction reduction : plan.iteration().reductions()) {
       String registers = counted(main.tuning().accumulators(), "register");
       facts.add("`%s` is a reduction in %s".formatted(reduction.variable().variable(), registers));
+    }
+    for (Filter filter : plan.iteration().filters()) {
+      facts.add(
+          "`%s` counts what it appends to `%s`"
+              .formatted(filter.count().variable(), filter.array()));
     }
     if (!plan.hazards().isEmpty()) {
       facts.add(counted(plan.hazards().size(), "test") + " for overlap");

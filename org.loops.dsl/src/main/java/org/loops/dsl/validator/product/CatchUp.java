@@ -5,8 +5,10 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.loops.dsl.ir.analysis.Checkpoint.Trait;
@@ -270,6 +272,7 @@ final class CatchUp {
     for (int done = lockstep.rehearsal().skips() ? count - 1 : 0; done < count; done++) {
       last = iterations.at(start, done, source);
       source = iterations.throughIteration(last);
+      takeOverFilters(done);
     }
     iterations.at(start, count, source);
     missing.ifPresent(term -> source.set(course.tally().orElseThrow(), term));
@@ -370,12 +373,27 @@ final class CatchUp {
   }
 
   private void takeOverValues() {
+    takeOver(target, (own, value) -> true);
+  }
+
+  /** What an iteration appends depends on all before it, so each is compared by itself. */
+  private void takeOverFilters(int iteration) {
+    Path earlier = target.detached();
+    hint.rewind().accept(earlier, iteration);
+    if (!lockstep.rehearsal().skips() && !earlier.differences(target).isEmpty()) {
+      Map<Location, HeldValue> last = hint.carried().apply(target.detached());
+      takeOver(earlier, (own, value) -> !value.equals(last.get(own)));
+    }
+  }
+
+  private void takeOver(Path from, BiPredicate<Location, HeldValue> isWanted) {
     hint.carried()
-        .apply(target.detached())
+        .apply(from.detached())
         .forEach(
             (own, value) ->
                 counterpart(course, lockstep.source(), own)
-                    .ifPresent(location -> takeOver(location, own, value.term())));
+                    .filter(location -> isWanted.test(own, value))
+                    .ifPresent(location -> takeOver(from, location, own, value.term())));
   }
 
   /** The source's location for one of the target's. */
@@ -383,7 +401,7 @@ final class CatchUp {
     return source.find(own.key()).or(course::tally);
   }
 
-  private void takeOver(Location location, Location own, Term term) {
+  private void takeOver(Path from, Location location, Location own, Term term) {
     HeldValue old = source.get(location).orElse(null);
     if (old == null
         || ByteArrays.isArray(old.term()) != ByteArrays.isArray(term)
@@ -400,7 +418,7 @@ final class CatchUp {
           return value.with(value.term().resize(term.bits(), false));
         };
     Function<Path, HeldValue> ofTarget = path -> hint.carried().apply(path.detached()).get(own);
-    PathPair both = new PathPair(source, target);
+    PathPair both = new PathPair(source, from);
     HeldValue taken = old.with(term.extract(0, old.term().bits()));
     boolean isAbsorbing = has(Trait.ABSORBS) && hint.sure() > 0 && hint.done() == 0;
     if (!lockstep.rehearsal().skips()

@@ -19,6 +19,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Appending;
 import org.loops.dsl.ir.analysis.Checkpoint;
 import org.loops.dsl.ir.analysis.Checkpoint.Trait;
 import org.loops.dsl.ir.analysis.Lemma;
@@ -39,12 +40,14 @@ import org.loops.dsl.validator.logic.Prover.Effort;
  */
 final class CheckpointHints {
   private final TreeScope scope;
+  private final Appends appends;
 
   /** By the head of each vector loop that a path has come to, the latest hint on it. */
   private final Map<Span, Checkpoint> latest = new HashMap<>();
 
   CheckpointHints(TreeScope scope) {
     this.scope = scope;
+    this.appends = new Appends(scope);
   }
 
   /** Whether it is the plain loop of a target, which goes on where its vector code has stopped. */
@@ -78,6 +81,7 @@ final class CheckpointHints {
                     path -> List.of(isWithin.apply(path)),
                     path -> Map.of(),
                     path -> values(hint.carried(), path),
+                    (path, done) -> {},
                     List.of(),
                     next));
   }
@@ -94,8 +98,20 @@ final class CheckpointHints {
         .map(hint -> point(hint, position, start));
   }
 
+  /** Acts on a target's hint that is no checkpoint, and says whether the statement is one. */
+  boolean rewrites(Statement statement, Path path) {
+    if (scope.side().isSource()) {
+      return false;
+    }
+    Optional<Lemma> lemma = Lemma.of(statement);
+    lemma.ifPresent(each -> tryLemma(each, path, statement.site()));
+    Optional<Appending> appending = Appending.of(statement);
+    appending.ifPresent(each -> appends.check(each, path));
+    return lemma.isPresent() || appending.isPresent();
+  }
+
   /** Gives a variable the lemma's term, if it can prove that to be its value. */
-  void tryLemma(Lemma lemma, Path path, Site site) {
+  private void tryLemma(Lemma lemma, Path path, Site site) {
     Expressions values = new Expressions(scope, path.detached(), site);
     Term condition = values.value(lemma.condition());
     Term plain = values.value(lemma.value());
@@ -135,6 +151,7 @@ final class CheckpointHints {
         path -> new Expressions(scope, runView(hint, path), site).values(hint.facts()),
         path -> simpler(hint, new Expressions(scope, path, site)),
         path -> values(hint.carried(), runView(hint, path)),
+        appends::rewind,
         locations(Iterables.concat(hint.carried(), Effects.within(hint.view()).reads())),
         next);
   }
@@ -146,7 +163,12 @@ final class CheckpointHints {
   }
 
   private Path runView(Checkpoint hint, Path path) {
-    for (Statement statement : hint.view()) {
+    return run(scope, hint.view(), path);
+  }
+
+  /** Runs the assignments and the operations of a hint. */
+  static Path run(TreeScope scope, List<Statement> statements, Path path) {
+    for (Statement statement : statements) {
       OperationTerms operations = new OperationTerms(scope, path, statement);
       if (statement instanceof Statement.Assign assign) {
         operations.assign(assign);

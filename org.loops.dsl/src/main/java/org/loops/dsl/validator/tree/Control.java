@@ -21,7 +21,6 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Checkpoint;
 import org.loops.dsl.ir.analysis.CutPoints;
-import org.loops.dsl.ir.analysis.Lemma;
 import org.loops.dsl.ir.visitors.TypedVisitor;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.execution.Course;
@@ -226,9 +225,7 @@ final class Control {
 
     @Override
     public Optional<Point> visitIf(Statement.If branch) {
-      Optional<Lemma> lemma = Lemma.of(branch);
-      if (lemma.isPresent() && !scope.side().isSource()) {
-        checkpoints.tryLemma(lemma.get(), path, branch.site());
+      if (checkpoints.rewrites(branch, path)) {
         return Optional.empty();
       }
       Point end = after.get();

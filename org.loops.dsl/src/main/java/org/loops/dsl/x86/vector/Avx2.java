@@ -31,6 +31,19 @@ public final class Avx2 implements VectorUnit {
     return 2 * HALF_BITS;
   }
 
+  /** A filter needs room for a window. It gains little from more conditions than one mask has. */
+  @Override
+  public int mostIterations(Iteration iteration) {
+    return iteration.filters().stream()
+        .mapToInt(
+            each ->
+                each.capacity() < FilterCode.window(each)
+                    ? 1
+                    : Math.max(4, mostIterations() / each.appends().size()))
+        .min()
+        .orElse(mostIterations());
+  }
+
   @Override
   public IntFunction<List<Layout>> layouts(Iteration iteration, int free, Site site) {
     Loop loop = new Loop(iteration, free, site, literals);

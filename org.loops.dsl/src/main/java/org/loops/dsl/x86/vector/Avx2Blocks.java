@@ -35,6 +35,7 @@ final class Avx2Blocks implements BlockCode {
   private final Tuning tuning;
   private final VectorOps ops;
   private final List<Accumulator> accumulators;
+  private final List<FilterLanes> filters;
   private final Place.Var bytes;
   private final Place.Var noted;
   private final List<List<Effect>> requested = new ArrayList<>();
@@ -50,6 +51,10 @@ final class Avx2Blocks implements BlockCode {
     this.accumulators =
         iteration.reductions().stream()
             .map(each -> new Accumulator(each, narrowing, shape, ops, tuning.accumulators(), false))
+            .toList();
+    this.filters =
+        iteration.filters().stream()
+            .map(each -> new FilterLanes(each, narrowing, iteration.graph()))
             .toList();
     this.noted = CodeBuffer.register(Checkpoint.NOTE, Type.Word.U32, loop.site().span());
     this.bytes = CodeBuffer.register("hits", Type.Word.U32, loop.site().span());
@@ -76,6 +81,17 @@ final class Avx2Blocks implements BlockCode {
       List<Integer> starts, Statement.Label decided, ObjIntConsumer<CodeBuffer> afterEach) {
     List<LaneValues> all =
         starts.stream().map(at -> new LaneValues(iteration, ops, shape, at)).toList();
+    requested.add(effects(all, decided, afterEach, true));
+    List<Effect> effects = effects(all, decided, afterEach, false);
+    return out -> write(effects, out);
+  }
+
+  /** Those for a trial have no branches. */
+  private List<Effect> effects(
+      List<LaneValues> all,
+      Statement.Label decided,
+      ObjIntConsumer<CodeBuffer> afterEach,
+      boolean isTrial) {
     List<Effect> effects = new ArrayList<>();
     for (List<LaneValues> group : tuning.inSourceOrder() ? Lists.partition(all, 1) : List.of(all)) {
       effects.addAll(tuning.inSourceOrder() ? inSourceOrder(group.get(0)) : List.of());
@@ -83,10 +99,9 @@ final class Avx2Blocks implements BlockCode {
         effects.add(test(group));
         effects.add(Effect.scalar(out -> mask().decide(decided, out)));
       }
-      effects.addAll(effects(group, afterEach));
+      effects.addAll(effects(group, afterEach, isTrial));
     }
-    requested.add(effects);
-    return out -> write(effects, out);
+    return effects;
   }
 
   private Hoisting fit(boolean repeats) {
@@ -124,11 +139,15 @@ final class Avx2Blocks implements BlockCode {
     InstructionWriter.write(effects, hoisted, loop.literals(), out);
   }
 
-  private List<Effect> effects(List<LaneValues> blocks, ObjIntConsumer<CodeBuffer> afterEach) {
+  private List<Effect> effects(
+      List<LaneValues> blocks, ObjIntConsumer<CodeBuffer> afterEach, boolean isTrial) {
     List<Effect> effects = new ArrayList<>();
     for (int block = 0; block < blocks.size(); block++) {
       for (Accumulator accumulator : accumulators) {
         effects.add(accumulator.add(blocks.get(block), block));
+      }
+      for (FilterLanes filter : filters) {
+        effects.addAll(filter.effects(blocks.get(block), loop.literals(), isTrial));
       }
       effects.addAll(stores(blocks.get(block)));
       int start = blocks.get(block).firstIteration;
@@ -182,6 +201,7 @@ final class Avx2Blocks implements BlockCode {
     List<Node> roots = new ArrayList<>();
     iteration.hit().ifPresent(each -> roots.add(narrowing.mask(each)));
     accumulators.forEach(each -> roots.addAll(each.operands));
+    filters.forEach(each -> roots.addAll(each.roots()));
     for (StreamAccesses accesses : iteration.streams()) {
       roots.addAll(BlockStores.words(accesses, narrowing));
     }

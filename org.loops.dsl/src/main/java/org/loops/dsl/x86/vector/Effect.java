@@ -2,6 +2,7 @@ package org.loops.dsl.x86.vector;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
@@ -31,6 +32,12 @@ record Effect(List<Vec> inputs, Optional<Vec.InMemory> memory, Consumer<Instruct
   /** Hands over a register with the value. */
   static Effect take(Vec value, Consumer<Place.Var> taker) {
     return of(List.of(value), writer -> taker.accept(writer.use(value)));
+  }
+
+  /** Adds code that reads these values from registers. */
+  static Effect using(List<Vec> values, BiConsumer<List<Place.Var>, CodeBuffer> content) {
+    return of(
+        values, writer -> content.accept(values.stream().map(writer::use).toList(), writer.out));
   }
 
   /** Computes a value now, since memory is about to change. */

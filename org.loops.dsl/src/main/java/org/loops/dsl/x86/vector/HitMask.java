@@ -3,10 +3,8 @@ package org.loops.dsl.x86.vector;
 import static org.loops.dsl.ir.Type.Word.U32;
 import static org.loops.dsl.ir.Type.Word.U64;
 
-import java.util.List;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Values;
@@ -28,9 +26,7 @@ record HitMask(Search search, BlockShape shape, Place.Var bytes, Place.Var noted
   /** Leaves if the iterations with a bit in {@code bytes} decide, and counts them otherwise. */
   void decide(Statement.Label decided, CodeBuffer out) {
     if (search.declassifies()) {
-      // The branch shows no more than that of the plain loop, which is there to be checked.
-      Operator declassify = new Operator.Primitive(Operator.Kind.DECLASSIFY, Long.SIZE);
-      out.add(new Statement.Operation(List.of(), declassify, List.of(bytes), out.site()));
+      out.declassify(bytes);
     }
 
     if (search.missing().isEmpty()) {

@@ -25,9 +25,9 @@ import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.legality.Dependences.Hazard;
 import org.loops.dsl.lowering.vector.legality.Iteration;
-import org.loops.dsl.lowering.vector.legality.ReadBoundary;
 import org.loops.dsl.lowering.vector.legality.Search;
 import org.loops.dsl.lowering.vector.plan.BlockCode;
+import org.loops.dsl.lowering.vector.plan.ReadBoundary;
 import org.loops.dsl.lowering.vector.plan.VectorPlan;
 
 /**

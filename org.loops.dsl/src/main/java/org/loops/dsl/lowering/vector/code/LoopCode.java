@@ -15,10 +15,11 @@ import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.analysis.Sum;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.graph.Node;
+import org.loops.dsl.lowering.vector.legality.Filter;
 import org.loops.dsl.lowering.vector.legality.Iteration;
-import org.loops.dsl.lowering.vector.legality.ReadAhead;
-import org.loops.dsl.lowering.vector.legality.ReadBoundary;
 import org.loops.dsl.lowering.vector.legality.Traversal;
+import org.loops.dsl.lowering.vector.plan.ReadAhead;
+import org.loops.dsl.lowering.vector.plan.ReadBoundary;
 import org.loops.dsl.lowering.vector.plan.VectorPlan;
 import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
 
@@ -60,7 +61,9 @@ public final class LoopCode {
     }
     if (traversal.iterations().isPresent()
         && plan.hazards().isEmpty()
-        && iteration.search().isEmpty()) {
+        && iteration.search().isEmpty()
+        // The check of constant time finds in the plain loop what the blocks may show.
+        && iteration.filters().stream().noneMatch(Filter::declassifies)) {
       counted(traversal.iterations().getAsInt(), out);
       return;
     }

@@ -38,6 +38,7 @@ final class RegisterCopies {
         .filter(StreamAccesses::writes)
         .forEach(each -> each.stream.array().ifPresent(changed::add));
 
+    iteration.filters().forEach(each -> changed.add(each.array()));
     Map<Variable, Variable> copies = new LinkedHashMap<>();
     for (AccessStream stream : iteration.accessed()) {
       Storage storage = stream.array().map(Variable::storage).orElse(Storage.REG);

@@ -10,8 +10,8 @@ import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
-import org.loops.dsl.lowering.vector.legality.ReadBoundary;
 import org.loops.dsl.lowering.vector.plan.BlockCode;
+import org.loops.dsl.lowering.vector.plan.ReadBoundary;
 import org.loops.dsl.lowering.vector.plan.VectorPlan;
 import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
 

@@ -12,6 +12,7 @@ import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
@@ -134,6 +135,34 @@ public final class CodeBuffer {
     } else if (known.value()) {
       then.accept(this);
     }
+  }
+
+  /**
+   * For a mask that shows no more than the plain loop's branches, which are there to be checked.
+   */
+  public void declassify(Place.Var mask) {
+    Operator declassify = new Operator.Primitive(Operator.Kind.DECLASSIFY, word.bits());
+    add(new Statement.Operation(List.of(), declassify, List.of(mask), site));
+  }
+
+  public void either(Expr condition, Consumer<CodeBuffer> then, Consumer<CodeBuffer> otherwise) {
+    add(new Statement.If(condition, block(then), block(otherwise), branchSite()));
+  }
+
+  /** One of two words, as a constant or by a conditional move into a new register. */
+  public Expr chosen(String name, Expr condition, Expr then, Expr otherwise) {
+    if (condition instanceof Expr.Truth known) {
+      return known.value() ? then : otherwise;
+    }
+    Expr source = then instanceof Expr.Constant ? hold(name, then) : then;
+    Place.Var result = hold(name, otherwise);
+    assign(result, Values.choice(condition, source, result));
+    return result;
+  }
+
+  /** The same for the lesser of two unsigned words. */
+  public Expr least(String name, Expr one, Expr other) {
+    return chosen(name, Values.apply(BinaryOp.LESS, one, other), one, other);
   }
 
   /** Runs the content, and again for as long as the condition holds. */

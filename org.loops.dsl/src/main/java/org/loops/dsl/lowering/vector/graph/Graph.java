@@ -2,6 +2,9 @@ package org.loops.dsl.lowering.vector.graph;
 
 import static org.loops.dsl.lowering.vector.graph.Node.Loaded.ZERO;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -231,6 +234,20 @@ public final class Graph {
     }
     return folded(op, Node.CONDITION, left, right)
         .orElseGet(() -> node(op, Node.CONDITION, left, right));
+  }
+
+  /** The conditions of which this one is the conjunction. */
+  public Set<Node> conjuncts(Node condition) {
+    return Streams.stream(Traverser.forGraph(this::sides).breadthFirst(condition))
+        .filter(each -> sides(each).isEmpty())
+        .collect(ImmutableSet.toImmutableSet());
+  }
+
+  private List<Node> sides(Node conjunction) {
+    if (conjunction.isNegation() && conjunction.left().op == Op.OR) {
+      return conjunction.left().operands.stream().map(this::not).toList();
+    }
+    return conjunction.op == Op.AND ? conjunction.operands : List.of();
   }
 
   public Node isSet(Node word) {

@@ -3,6 +3,7 @@ package org.loops.dsl.lowering.vector.legality;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -56,6 +57,18 @@ final class ArrayViews {
   Naming naming(Variable array) {
     View view = lookUp(array);
     return new Naming(view.root(), view.offset(), isFresh(view));
+  }
+
+  /** Reads a block of a branch or a loop, after which the variables must name what they do now. */
+  void requireSameAfter(List<Variable> arrays, Runnable block, Site control) {
+    List<Naming> before = arrays.stream().map(this::naming).toList();
+    block.run();
+    if (!arrays.stream().map(this::naming).toList().equals(before)) {
+      throw Refusals.unsupported(
+          control,
+          "a branch or a loop that puts another array into a variable",
+          "index one array, or `#copy` it");
+    }
   }
 
   private boolean isFresh(View view) {

@@ -31,12 +31,20 @@ final class CarriedValues {
     this.exposed = exposed;
   }
 
-  boolean isReduction(Variable variable) {
-    return found.containsKey(variable);
+  /** Whether it is a reduction, or the count of a filter. */
+  boolean isUpToDate(Variable variable) {
+    return found.containsKey(variable) || reader.filters.counts(reader.inputs.get(variable));
   }
 
   /** Those of the segment that was just read. The next one finds their variables unchanged. */
   List<Reduction> ofSegment(PrivateCells cells) {
+    reader.inputs.forEach(
+        (variable, input) -> {
+          if (reader.filters.counts(input)) {
+            reader.filters.requireCounted(
+                input, values.remove(variable), reader.lastWrites.get(variable));
+          }
+        });
     List<Variable> carried =
         values.keySet().stream().filter(each -> isCarried(each, cells)).toList();
     List<Reduction> reductions = carried.stream().map(this::reduction).toList();

@@ -1,11 +1,11 @@
 package org.loops.dsl.lowering.vector.legality;
 
+import com.google.common.collect.Streams;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
@@ -32,6 +32,7 @@ public record Iteration(
     List<StreamAccesses> streams,
     List<Node> inductions,
     List<Reduction> reductions,
+    List<Filter> filters,
     Optional<Search> search,
     Optional<Node> hit,
     Map<Variable, Variable> renamed,
@@ -48,6 +49,7 @@ public record Iteration(
         streams,
         inductions,
         reductions,
+        filters,
         search,
         hit,
         renamed,
@@ -76,7 +78,7 @@ public record Iteration(
   }
 
   public boolean stores() {
-    return streams.stream().anyMatch(StreamAccesses::writes);
+    return !filters.isEmpty() || streams.stream().anyMatch(StreamAccesses::writes);
   }
 
   /** The variables that vector code leaves as the plain loop would, if that writes them. */
@@ -84,17 +86,23 @@ public record Iteration(
     Set<Variable> variables = new HashSet<>(renamed.keySet());
     inductions.forEach(each -> variables.add(((Node.Input) each.detail).place().variable()));
     reductions.forEach(each -> variables.add(each.variable().variable()));
+    filters.forEach(each -> variables.add(each.count().variable()));
     accessed().forEach(each -> each.array().ifPresent(variables::add));
     return variables;
   }
 
   public List<AccessStream> accessed() {
-    return Stream.concat(streams.stream().map(each -> each.stream), tables.stream()).toList();
+    return Streams.concat(
+            streams.stream().map(each -> each.stream),
+            tables.stream(),
+            filters.stream().map(Filter::stream))
+        .toList();
   }
 
   /** Whether running it a second time changes nothing. */
   public boolean isIdempotent() {
     return inductions.size() == 1
+        && filters.isEmpty()
         && reductions.stream().allMatch(Reduction::isIdempotent)
         && streams.stream().filter(StreamAccesses::writes).noneMatch(this::meetsLoads);
   }
@@ -105,6 +113,7 @@ public record Iteration(
 
   /** Whether its addresses go down, so that the lanes hold the iterations last to first. */
   public boolean descends() {
-    return streams.stream().mapToInt(each -> Integer.signum(each.stream.stride())).sum() < 0;
+    return filters.isEmpty()
+        && streams.stream().mapToInt(each -> Integer.signum(each.stream.stride())).sum() < 0;
   }
 }

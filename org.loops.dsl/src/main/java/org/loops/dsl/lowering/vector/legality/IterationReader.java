@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Effects;
@@ -24,6 +25,7 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Fragment;
+import org.loops.dsl.lowering.vector.graph.AccessStream;
 import org.loops.dsl.lowering.vector.graph.Node;
 
 /**
@@ -44,6 +46,7 @@ public final class IterationReader {
    * @param reached is set to whether the plain loop makes the loads that follow
    * @param written the variables that the body writes in the source
    * @param exposed those that it may read, or write in part, before it overwrites them
+   * @param declassifies whether a filter may show what the branches of the plain loop do
    */
   public record Setting(
       Site site,
@@ -54,7 +57,8 @@ public final class IterationReader {
       Variable hit,
       Variable reached,
       Set<Variable> written,
-      Set<Variable> exposed) {}
+      Set<Variable> exposed,
+      boolean declassifies) {}
 
   private final Fragment fragment;
   private final Setting setting;
@@ -62,6 +66,7 @@ public final class IterationReader {
   private final Liveness liveness;
   private final SegmentReader reader;
   private final CarriedValues carried;
+  private final IfConversion branches;
   private final Set<Variable> own;
 
   /** The private arrays that stay in memory, and all of them. */
@@ -102,7 +107,11 @@ public final class IterationReader {
             });
     List<ArrayGroup> written = ArrayGroup.writtenIn(body);
     Uniformity uniformity = new Uniformity(body, written, moving);
-    boolean hasControl = body.stream().anyMatch(each -> !each.blocks().isEmpty());
+    boolean filters = setting.search().isEmpty() && FilterFinder.isIn(body, uniformity);
+    if (filters) {
+      handedOn.addAll(setInSomeIterations(body, steps));
+    }
+    boolean hasControl = !filters && body.stream().anyMatch(each -> !each.blocks().isEmpty());
     written.stream()
         .filter(group -> setting.search().isEmpty() && (hasControl || !group.loads().isEmpty()))
         .filter(group -> group.parts().anyMatch(part -> !(part.index() instanceof Expr.Constant)))
@@ -112,11 +121,27 @@ public final class IterationReader {
                     && group.parts().allMatch(part -> uniformity.isUniform(part.index())))
         .forEach(group -> indexed.addAll(group.arrays()));
     privateArrays.addAll(Sets.union(indexed, replaced.arrays()));
-    this.control = Segmentation.of(body, uniformity, setting.site());
+    this.control =
+        filters
+            ? Segmentation.ofFilter(body, uniformity, setting.site())
+            : Segmentation.of(body, uniformity, setting.site());
     this.liveness = Liveness.ofAllIn(control.skeleton());
     this.reader =
         new SegmentReader(fragment, setting, uniformity, control.scalars(), steps, indexed);
     this.carried = new CarriedValues(reader, control, handedOn);
+    this.branches = new IfConversion(reader, handedOn, liveness, this::isOwn);
+  }
+
+  /** The words that later code reads, and that an iteration may leave as they are. */
+  private List<Variable> setInSomeIterations(
+      List<Statement> body, Map<Variable, Optional<Long>> steps) {
+    List<Variable> seen =
+        steps.keySet().stream()
+            .filter(each -> !each.isArray() && steps.get(each).isEmpty())
+            .filter(each -> fragment.origins().containsKey(each))
+            .filter(each -> setting.isReadLater().test(fragment.origins().get(each).variable()))
+            .toList();
+    return seen.stream().filter(Liveness.ofBlock(body, seen).atEntry()::contains).toList();
   }
 
   /** Puts the function's own variables, and cells of its register arrays, for those of the body. */
@@ -170,17 +195,14 @@ public final class IterationReader {
             .filter(Variable::isArray)
             .filter(Effects.within(statement).mentions()::contains)
             .toList();
-    List<ArrayViews.Naming> before = arrays.stream().map(reader.views::naming).toList();
     Statement done =
         statement.withBlocks(
             inner -> {
-              List<Statement> skeleton = block(inner, Optional.of(statement));
-              if (!arrays.stream().map(reader.views::naming).toList().equals(before)) {
-                throw Refusals.unsupported(
-                    statement.site(),
-                    "a branch or a loop that puts another array into a variable",
-                    "index one array, or `#copy` it");
-              }
+              List<Statement> skeleton = new ArrayList<>();
+              reader.views.requireSameAfter(
+                  arrays,
+                  () -> skeleton.addAll(block(inner, Optional.of(statement))),
+                  statement.site());
               return skeleton;
             });
     // A mark tells the validator to run the loop out. Nothing may take it for one over a domain.
@@ -193,7 +215,7 @@ public final class IterationReader {
   /** {@code next} is the control that follows it, or that it ends a block of. */
   private void segment(Statement.Labelled segment, Optional<Statement> next) {
     Set<Variable> liveBefore = reader.variables.inLanes(liveness.before(segment));
-    PrivateCells cells = reader.read(segment.body());
+    PrivateCells cells = reader.read(segment.body(), branches::read);
     List<Reduction> reductions = carried.ofSegment(cells);
     Set<Variable> live = liveness.after(segment);
     Map<Variable, Node> results = next.map(each -> results(live, each)).orElse(Map.of());
@@ -269,7 +291,7 @@ public final class IterationReader {
       Node before = reader.inputs.get(variable);
       if (before != null && before.carried.isEmpty()) {
         inductions.addAll(before.varies ? List.of(before) : List.of());
-      } else if (origin != null && !carried.isReduction(variable)) {
+      } else if (origin != null && !carried.isUpToDate(variable)) {
         isLastIterationSeen |=
             (origin instanceof Place.Element && before == null
                     ? setting.isReadElsewhere()
@@ -298,6 +320,8 @@ public final class IterationReader {
         body, Sets.intersection(Sets.intersection(indexed, own), setting.exposed()));
     List<StreamAccesses> streams =
         segments.values().stream().flatMap(each -> each.streams().stream()).toList();
+    List<AccessStream> tables =
+        reader.memory.tables(each -> isOwn(each) && !indexed.contains(each), streams);
     return new Iteration(
         reader.graph,
         body,
@@ -305,13 +329,31 @@ public final class IterationReader {
         streams,
         inductions,
         segments.values().stream().flatMap(each -> each.reductions().stream()).toList(),
+        filters(Stream.concat(streams.stream().map(each -> each.stream), tables.stream())),
         setting.search(),
         isHit.map(reader.graph::isSet),
         renamed,
         setting.written().stream().filter(each -> isReloaded(each, streams)).toList(),
         isLastIterationSeen || reader.keeps(),
-        reader.memory.tables(each -> isOwn(each) && !indexed.contains(each), streams),
+        tables,
         reader.memory.lookUps());
+  }
+
+  private List<Filter> filters(Stream<AccessStream> others) {
+    List<Filter> filters = reader.filters.finish(others);
+    for (Filter filter : filters) {
+      for (Filter.Append append : filter.appends()) {
+        if (!isOwn(filter.array())) {
+          throw Refusals.access(
+              append.site(),
+              "a filter cannot append to an array of a function that its loop calls",
+              "pass the array to that function");
+        }
+        carried.requireIndependence(append.condition(), append.site());
+        carried.requireIndependence(append.value(), append.site());
+      }
+    }
+    return filters;
   }
 
   private boolean isReloaded(Variable source, List<StreamAccesses> streams) {

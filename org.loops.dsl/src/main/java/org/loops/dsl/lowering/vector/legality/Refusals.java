@@ -22,7 +22,7 @@ public final class Refusals {
         .cure(cure);
   }
 
-  static Refusal access(Site site, String message, String cure) {
+  public static Refusal access(Site site, String message, String cure) {
     return new Refusal(site.diagnostic(Code.IRREGULAR_ACCESS, message).cure(cure));
   }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.KnownAnnotation;
@@ -29,6 +30,7 @@ final class SegmentReader {
   final ArrayViews views;
   final IterationMemory memory;
   final PrivateVariables variables;
+  final FilterFinder filters;
   final Map<Variable, Global> globals = new HashMap<>();
 
   /** What variables hold when the iteration begins, of those that it reads then. */
@@ -48,6 +50,11 @@ final class SegmentReader {
   private final Set<Variable> unknownFlags = new HashSet<>();
   private PrivateCells cells;
   private boolean keeps;
+  private boolean hasFilter;
+  private Consumer<Statement.If> branches;
+
+  /** Under which the plain iteration comes to the statement at hand, if that is in a branch. */
+  private Optional<Node> branch = Optional.empty();
 
   /** The {@code indexed} arrays are private, and stay in memory. */
   SegmentReader(
@@ -67,15 +74,32 @@ final class SegmentReader {
     this.memory = new IterationMemory(graph, views, globals);
     this.variables = new PrivateVariables(graph, uniformity);
 
+    this.filters = new FilterFinder(graph, setting.declassifies());
     fragment.globals().forEach(global -> globals.put(global.variable(), global));
   }
 
-  /** Takes operations and assignments, and gives their accesses to private arrays. */
-  PrivateCells read(List<Statement> segment) {
+  /** Gives the accesses to private arrays. Only the segment of a filter has branches. */
+  PrivateCells read(List<Statement> segment, Consumer<Statement.If> ofBranch) {
+    branches = ofBranch;
+    hasFilter = segment.stream().anyMatch(Statement.If.class::isInstance);
     cells = new PrivateCells(graph);
     memory.beginSegment(variables.values().values());
     segment.forEach(this::statement);
     return cells;
+  }
+
+  /** Reads one side of a branch. */
+  void readUnder(Node condition, List<Statement> block) {
+    Optional<Node> outer = branch;
+    branch = Optional.of(graph.apply(Op.AND, reached(), condition));
+    memory.loadOnlyIf(reached());
+    block.forEach(this::statement);
+    branch = outer;
+    memory.loadOnlyIf(reached());
+  }
+
+  private Node reached() {
+    return branch.orElse(graph.constant(1, Node.CONDITION));
   }
 
   /** Whether a variable on the stack is set under {@code #[keep]}. */
@@ -90,7 +114,9 @@ final class SegmentReader {
             statement.effects().writes().stream().findFirst().map(Variable::wholeName),
             site.bare()));
     ExpressionNodes expressions = expressionsAt(site);
-    if (statement instanceof Statement.Operation operation) {
+    if (statement instanceof Statement.If choice) {
+      branches.accept(choice);
+    } else if (statement instanceof Statement.Operation operation) {
       List<Optional<Node>> results = expressions.results(operation);
       for (int at = 0; at < results.size(); at++) {
         Place target = operation.targets().get(at);
@@ -111,7 +137,7 @@ final class SegmentReader {
     }
   }
 
-  private ExpressionNodes expressionsAt(Site site) {
+  ExpressionNodes expressionsAt(Site site) {
     return new ExpressionNodes(graph, this::value, site);
   }
 
@@ -128,8 +154,22 @@ final class SegmentReader {
         keep(whole.variable(), site);
       }
       if (standsFor(whole.variable(), setting.reached())) {
-        memory.loadOnlyIf(graph.isSet(value));
+        memory.loadOnlyIf(graph.apply(Op.AND, reached(), graph.isSet(value)));
       }
+    } else if (target instanceof Place.Element cell && isAppend(cell, site)) {
+      Node index = expressionsAt(site).of(cell.index());
+      filters.append(views.of(cell.variable(), site), cell, index, value, reached(), site);
+      views.noteStore(cell.variable(), site);
+    } else if (target instanceof Place.Memory cell && isAppend(cell, site)) {
+      throw Refusals.access(
+          site,
+          "a filter cannot append to raw memory, since it stores whole vectors and needs to know the end",
+          "append to an array");
+    } else if (branch.isPresent() && !(target instanceof Place.Discard)) {
+      throw Refusals.unsupported(
+          site,
+          "both a filter and a store in a branch that appends to no array",
+          "append as in `r[n] = x; n += 1;`, and make any other store in every iteration");
     } else if (target instanceof Place.Element cell && indexed.contains(cell.variable())) {
       cells.store(views.of(cell.variable(), site), cell, value, expressionsAt(site));
       views.noteStore(cell.variable(), site);
@@ -138,6 +178,12 @@ final class SegmentReader {
     } else if (!(target instanceof Place.Discard)) {
       memory.store(target, value, expressionsAt(site), site);
     }
+  }
+
+  private boolean isAppend(Place cell, Site site) {
+    return hasFilter
+        && cell.operands().stream()
+            .anyMatch(index -> !expressionsAt(site).of(index).carried.isEmpty());
   }
 
   /** Of the kept stores to one place, only the last matters. A kept load has no vector form. */

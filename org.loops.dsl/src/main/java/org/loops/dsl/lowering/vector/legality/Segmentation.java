@@ -50,6 +50,25 @@ record Segmentation(List<Statement> skeleton, Set<Variable> scalars) {
     return new Segmentation(parted(body, scalars, loop), scalars);
   }
 
+  /** The body of a filter is one segment, in which all lanes go through both sides of a branch. */
+  static Segmentation ofFilter(List<Statement> body, Uniformity uniformity, Site loop) {
+    for (Statement statement : body) {
+      if (statement instanceof Statement.If branch && !FilterFinder.appends(branch)) {
+        requireUniform(branch, uniformity);
+      }
+    }
+    for (Statement statement : Statement.flatten(body)) {
+      if (statement instanceof Statement.While) {
+        throw Refusals.unsupported(
+            statement.site(),
+            "both a filter and an inner loop",
+            "unroll this loop with `#inline`, or filter its results in a second loop");
+      }
+    }
+    return new Segmentation(
+        List.of(new Statement.Labelled(new Statement.Label(), body, loop)), Set.of());
+  }
+
   private static void requireUniform(Statement control, Uniformity uniformity) {
     if (!uniformity.isUniform(control.inputs().get(0))) {
       throw control instanceof Statement.If

@@ -23,7 +23,7 @@ public final class StreamAccesses {
   public final NavigableMap<Integer, Site> loaded = new TreeMap<>();
 
   /** For those that the plain loop may skip, the condition under which it reads them. */
-  final NavigableMap<Integer, Node> guards = new TreeMap<>();
+  public final NavigableMap<Integer, Node> guards = new TreeMap<>();
 
   /** What each byte that is written holds at the end of the iteration. */
   public final NavigableMap<Integer, ByteOf> stored = new TreeMap<>();
@@ -59,7 +59,7 @@ public final class StreamAccesses {
     return !stored.isEmpty();
   }
 
-  boolean reads() {
+  public boolean reads() {
     return !loaded.isEmpty();
   }
 

@@ -47,7 +47,9 @@ final class Candidates {
     this.free = free;
     this.dependences = Dependences.of(iteration, unit.mostIterations());
     IntFunction<List<VectorUnit.Layout>> layouts = unit.layouts(iteration, free, site);
-    int most = Ints.min(dependences.mostIterations(), longest, mostInArrays());
+    int most =
+        Ints.min(
+            dependences.mostIterations(), longest, mostInArrays(), unit.mostIterations(iteration));
     for (int iterations = 2; iterations <= most && !isHopeless(iterations / 2); iterations *= 2) {
       add(iterations, layouts.apply(iterations));
     }

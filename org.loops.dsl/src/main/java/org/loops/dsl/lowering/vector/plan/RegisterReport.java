@@ -42,7 +42,7 @@ record RegisterReport(BlockCode.Estimate block, int free, int all, Iteration ite
     iteration
         .reductions()
         .forEach(each -> named.elementSet().remove(each.variable().variable().wholeName()));
-    if (!named.isEmpty() && iteration.search().isEmpty()) {
+    if (!named.isEmpty() && iteration.search().isEmpty() && iteration.filters().isEmpty()) {
       String most = Collections.max(named.elementSet(), Comparator.comparingInt(named::count));
       return diagnostic.cure(
           "keep values such as `%s` in `stack` variables, which a vector loop may hold in the frame"

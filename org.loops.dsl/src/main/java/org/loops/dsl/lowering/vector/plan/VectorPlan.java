@@ -6,7 +6,6 @@ import java.util.Optional;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.lowering.vector.legality.Dependences;
 import org.loops.dsl.lowering.vector.legality.Iteration;
-import org.loops.dsl.lowering.vector.legality.ReadAhead;
 import org.loops.dsl.lowering.vector.legality.Traversal;
 
 /**

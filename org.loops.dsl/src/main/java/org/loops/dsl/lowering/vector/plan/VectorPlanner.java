@@ -12,7 +12,6 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.legality.Dependences;
 import org.loops.dsl.lowering.vector.legality.Iteration;
-import org.loops.dsl.lowering.vector.legality.ReadAhead;
 import org.loops.dsl.lowering.vector.legality.Traversal;
 import org.loops.dsl.lowering.vector.plan.BlockCode.Tuning;
 import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
@@ -111,7 +110,10 @@ public final class VectorPlanner {
   /** Where registers are short, a segmented block may fit, since it can use the frame. */
   private Candidates candidates(Iteration iteration, int longest) {
     Candidates straight = new Candidates(iteration, longest, free, unit, site);
-    if (report(straight).isEmpty() || iteration.isSegmented() || iteration.search().isPresent()) {
+    if (report(straight).isEmpty()
+        || iteration.isSegmented()
+        || iteration.search().isPresent()
+        || !iteration.filters().isEmpty()) {
       return straight;
     }
     try {
@@ -168,7 +170,10 @@ public final class VectorPlanner {
   private static Stage unrolled(Stage single, int iterations, Candidates candidates) {
     Iteration iteration = candidates.iteration;
     int unroll =
-        !iteration.isSegmented() && !single.tuning().inSourceOrder() && !iteration.isImpureSearch()
+        !iteration.isSegmented()
+                && !single.tuning().inSourceOrder()
+                && !iteration.isImpureSearch()
+                && iteration.filters().isEmpty()
             ? MOST_UNROLLED
             : 1;
     int size = single.estimate().instructions();

@@ -28,6 +28,9 @@ public interface VectorUnit {
     return registerBits() / Byte.SIZE;
   }
 
+  /** The same for one loop. It is 1 if the loop is better left plain. */
+  int mostIterations(Iteration iteration);
+
   /** For a loop that may use {@code free} registers: the layouts of a block of each length. */
   IntFunction<List<Layout>> layouts(Iteration iteration, int free, Site site);
 

@@ -1,4 +1,4 @@
-package org.loops.dsl.lowering.vector.legality;
+package org.loops.dsl.lowering.vector.plan;
 
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;

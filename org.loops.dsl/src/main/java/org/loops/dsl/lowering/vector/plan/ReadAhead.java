@@ -1,9 +1,5 @@
-package org.loops.dsl.lowering.vector.legality;
+package org.loops.dsl.lowering.vector.plan;
 
-import static java.util.stream.Collectors.toSet;
-
-import com.google.common.collect.Streams;
-import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,8 +14,13 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
 import org.loops.dsl.lowering.vector.graph.Affine;
+import org.loops.dsl.lowering.vector.graph.Graph;
 import org.loops.dsl.lowering.vector.graph.Node;
-import org.loops.dsl.lowering.vector.graph.Node.Op;
+import org.loops.dsl.lowering.vector.legality.Iteration;
+import org.loops.dsl.lowering.vector.legality.Refusals;
+import org.loops.dsl.lowering.vector.legality.Search;
+import org.loops.dsl.lowering.vector.legality.StreamAccesses;
+import org.loops.dsl.lowering.vector.legality.Traversal;
 import org.loops.dsl.term.WordRange;
 
 /**
@@ -81,7 +82,7 @@ public final class ReadAhead {
   private void confine(StreamAccesses accesses) {
     AccessStream stream = accesses.stream;
     boolean isWithinArray = isWithinArray(accesses);
-    if (!(isWithinArray && stream.base().terms().isEmpty())) {
+    if (!(isWithinArray && (stream.base().terms().isEmpty() || !iteration.filters().isEmpty()))) {
       accesses.guards.forEach((offset, guard) -> requireData(guard, accesses.loaded.get(offset)));
     }
     if (isWithinArray) {
@@ -189,23 +190,11 @@ public final class ReadAhead {
 
   /** Whether only the deciding iteration can skip the load, as in {@code any a || b}. */
   private boolean holdsUnlessDecided(Node guard) {
+    Graph graph = iteration.graph();
     return iteration.search().flatMap(Search::missing).isEmpty()
-        && conjuncts(iteration.graph().not(iteration.hit().orElseThrow()))
-            .containsAll(conjuncts(guard));
-  }
-
-  /** The conditions of which this one is the conjunction. */
-  private Set<Node> conjuncts(Node condition) {
-    return Streams.stream(Traverser.forGraph(this::sides).breadthFirst(condition))
-        .filter(each -> sides(each).isEmpty())
-        .collect(toSet());
-  }
-
-  private List<Node> sides(Node conjunction) {
-    if (conjunction.isNegation() && conjunction.left().op == Op.OR) {
-      return conjunction.left().operands.stream().map(iteration.graph()::not).toList();
-    }
-    return conjunction.op == Op.AND ? conjunction.operands : List.of();
+        && graph
+            .conjuncts(graph.not(iteration.hit().orElseThrow()))
+            .containsAll(graph.conjuncts(guard));
   }
 
   private static Refusal mayFault(StreamAccesses accesses, int offset) {
