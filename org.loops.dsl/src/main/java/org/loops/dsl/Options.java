@@ -18,6 +18,7 @@ import org.loops.dsl.frontend.Sources;
  * @param verify whether each pass's result is checked for faults of loopc's own
  * @param safety present if the export functions must be proved safe
  * @param validation present if the assembly must be proved against the source
+ * @param declaresPointers whether callers are told of the pointers that the safety check finds
  */
 public record Options(
     FrontEnd.Options source,
@@ -29,7 +30,8 @@ public record Options(
     Warnings warnings,
     boolean verify,
     Optional<SafetyChecker.Request> safety,
-    Optional<Validation.Request> validation) {
+    Optional<Validation.Request> validation,
+    boolean declaresPointers) {
 
   /** Without the safety check and the validator. */
   public Options(
@@ -51,7 +53,8 @@ public record Options(
         warnings,
         verify,
         Optional.empty(),
-        Optional.empty());
+        Optional.empty(),
+        false);
   }
 
   /** Starts from the command line's defaults, with no product. */
@@ -78,7 +81,8 @@ public record Options(
         .warnings(warnings)
         .verify(verify)
         .safety(safety)
-        .validation(validation);
+        .validation(validation)
+        .declaresPointers(declaresPointers);
   }
 
   /** Each method sets the option of its name. */
@@ -96,6 +100,7 @@ public record Options(
     private boolean verify;
     private Optional<SafetyChecker.Request> safety = Optional.empty();
     private Optional<Validation.Request> validation = Optional.empty();
+    private boolean declaresPointers;
 
     private Builder() {}
 
@@ -179,6 +184,11 @@ public record Options(
       return validation(Optional.of(Validation.Request.DEFAULT));
     }
 
+    public Builder declaresPointers(boolean declaresPointers) {
+      this.declaresPointers = declaresPointers;
+      return this;
+    }
+
     public Options build() {
       var source = new FrontEnd.Options(libraries, strict, sources, params);
       return new Options(
@@ -191,7 +201,8 @@ public record Options(
           warnings,
           verify,
           safety,
-          validation);
+          validation,
+          declaresPointers);
     }
   }
 }

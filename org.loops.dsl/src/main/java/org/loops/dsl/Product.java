@@ -8,6 +8,8 @@ public enum Product {
   JASMIN,
   /** The C prototypes of the export functions. */
   HEADER,
+  /** Their declarations for Rust. */
+  RUST,
   /** The signatures of the export functions, as JSON. */
   EXPORT_INFO
 }

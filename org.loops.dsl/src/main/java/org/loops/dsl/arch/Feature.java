@@ -1,9 +1,13 @@
 package org.loops.dsl.arch;
 
-/** The processor extension that an instruction needs, as Linux names it in /proc/cpuinfo. */
-public record Feature(String name) {
-  @Override
-  public String toString() {
-    return name;
-  }
+/** An extension of a processor, which some instructions need. */
+public interface Feature {
+  /** In capitals, as Linux lists it in /proc/cpuinfo. */
+  String name();
+
+  /** As {@code -march} and gcc spell it. */
+  String option();
+
+  /** Whether every processor of the architecture has it. */
+  boolean isBaseline();
 }

@@ -18,6 +18,7 @@ import org.loops.dsl.term.Term;
  * @param inputs the intrinsic's arguments, in Jasmin's order
  * @param outputs the intrinsic's results, in Jasmin's order
  * @param flagsWritten every flag that may change, whether or not it is among the outputs
+ * @param features all that a processor needs for it, the most particular one first
  */
 public record Instruction(
     String family,
@@ -28,7 +29,7 @@ public record Instruction(
     List<Form> forms,
     Set<Flag> flagsWritten,
     Set<Trait> traits,
-    Feature feature,
+    List<Feature> features,
     Spelling spelling,
     Timing timing,
     Meaning meaning) {
@@ -61,6 +62,10 @@ public record Instruction(
 
   public boolean is(Trait trait) {
     return traits.contains(trait);
+  }
+
+  public Feature feature() {
+    return features.get(0);
   }
 
   /** Its meaning on numbers, one for each input. A bool is 0 or 1. */

@@ -45,6 +45,9 @@ public interface Target {
   /** How the verifier is to follow the stack pointer through an instruction. */
   PointerEffect pointerEffect(Instruction instruction);
 
+  /** What a processor needs to hold a word of that width in a register. */
+  List<Feature> featuresOfWords(int bits);
+
   /** The width of the registers of a bank. */
   int bits(Bank bank);
 

@@ -2,11 +2,14 @@ package org.loops.dsl.backend;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Abi;
+import org.loops.dsl.arch.FeatureSet;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.backend.emit.AssemblySyntax;
-import org.loops.dsl.backend.emit.CTypes;
+import org.loops.dsl.backend.emit.ForeignTypes;
 import org.loops.dsl.backend.emit.Platform;
 import org.loops.dsl.backend.frames.FrameCode;
 import org.loops.dsl.backend.select.Builder;
@@ -33,7 +36,11 @@ public interface BackEnd {
   }
 
   /** One of the target's own steps, under the name that dumps use. */
-  record OwnStep(String name, UnaryOperator<MachineProgram> work) {}
+  record OwnStep(String name, BiFunction<MachineProgram, FeatureSet, MachineProgram> work) {
+    public OwnStep(String name, UnaryOperator<MachineProgram> work) {
+      this(name, (code, features) -> work.apply(code));
+    }
+  }
 
   /** As {@code -arch} has it. */
   String name();
@@ -42,6 +49,12 @@ public interface BackEnd {
 
   /** By the names that {@code -call-conv} takes, the default one first. */
   Map<String, Abi> conventions();
+
+  /**
+   * What {@code -march} stands for, and without it every feature. Throws an {@link
+   * IllegalArgumentException} that lists the choices.
+   */
+  FeatureSet features(Optional<String> march);
 
   List<OwnStep> steps(Phase phase);
 
@@ -56,5 +69,5 @@ public interface BackEnd {
   /** Reads both syntaxes back. */
   AssemblyListing.Reader reader(Platform platform);
 
-  CTypes cTypes(Abi convention);
+  ForeignTypes foreignTypes(Abi convention);
 }

@@ -59,6 +59,7 @@ public enum Code {
   UNMASKED_SHIFT("E0505"),
   NEEDS_SCRATCH("E0506"),
   STALE_MSF("E0507"),
+  MISSING_FEATURE("E0508"),
 
   // Constant time.
   SECRET_BRANCH("E0801"),

@@ -4,7 +4,10 @@ import com.google.common.base.Preconditions;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.FeatureSet;
+import org.loops.dsl.backend.emit.ExportSymbols;
 import org.loops.dsl.backend.emit.Platform;
 import org.loops.dsl.backend.frames.Zeroization;
 
@@ -14,6 +17,8 @@ import org.loops.dsl.backend.frames.Zeroization;
  * @param system one of {@link #SYSTEMS}
  * @param convention one of {@link #CONVENTIONS}
  * @param stackZero one of {@link #STACK_ZERO}
+ * @param march a level with any further features; without it, every instruction is allowed
+ * @param symbolPrefix matches {@link #PREFIX}
  */
 public record AssemblyOptions(
     boolean intel,
@@ -21,7 +26,11 @@ public record AssemblyOptions(
     String convention,
     boolean debug,
     Optional<String> stackZero,
-    OptionalInt stackZeroBits) {
+    OptionalInt stackZeroBits,
+    boolean zeroRegisters,
+    Optional<String> march,
+    String symbolPrefix,
+    boolean hidden) {
   public static final List<String> SYSTEMS = List.of("linux", "macosx");
   public static final String HOST_SYSTEM =
       System.getProperty("os.name").startsWith("Mac") ? "macosx" : "linux";
@@ -29,10 +38,20 @@ public record AssemblyOptions(
       List.copyOf(Processor.DEFAULT.backEnd().conventions().keySet());
   public static final List<String> STACK_ZERO =
       Stream.of(Zeroization.Strategy.values()).map(String::valueOf).toList();
+  public static final Pattern PREFIX = Pattern.compile("|[A-Za-z_]\\w*");
 
   public static final AssemblyOptions DEFAULT =
       new AssemblyOptions(
-          false, HOST_SYSTEM, CONVENTIONS.get(0), false, Optional.empty(), OptionalInt.empty());
+          false,
+          HOST_SYSTEM,
+          CONVENTIONS.get(0),
+          false,
+          Optional.empty(),
+          OptionalInt.empty(),
+          false,
+          Optional.empty(),
+          "",
+          false);
 
   public AssemblyOptions {
     Preconditions.checkArgument(
@@ -40,6 +59,18 @@ public record AssemblyOptions(
             && CONVENTIONS.contains(convention)
             && stackZero.stream().allMatch(STACK_ZERO::contains),
         "no such system, convention or strategy");
+    Preconditions.checkArgument(PREFIX.matcher(symbolPrefix).matches(), "no start of a name in C");
+  }
+
+  /**
+   * Throws an {@link IllegalArgumentException} that lists the choices, if there is no such level.
+   */
+  public FeatureSet features() {
+    return Processor.DEFAULT.backEnd().features(march);
+  }
+
+  ExportSymbols symbols() {
+    return new ExportSymbols(platform(), symbolPrefix, hidden);
   }
 
   Platform platform() {
@@ -47,6 +78,7 @@ public record AssemblyOptions(
   }
 
   Zeroization zeroization() {
-    return new Zeroization(stackZero.flatMap(Zeroization.Strategy::named), stackZeroBits);
+    return new Zeroization(
+        stackZero.flatMap(Zeroization.Strategy::named), stackZeroBits, features().vectorBits());
   }
 }

@@ -1,12 +1,9 @@
 package org.loops.dsl.driver;
 
 import java.nio.file.Path;
-import java.util.Collections;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
@@ -19,20 +16,13 @@ import org.loops.dsl.Pipeline;
 import org.loops.dsl.Product;
 import org.loops.dsl.Step;
 import org.loops.dsl.arch.Target;
-import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.backend.emit.Assembly;
-import org.loops.dsl.backend.emit.CHeader;
-import org.loops.dsl.backend.emit.CTypes;
-import org.loops.dsl.backend.emit.ExportInfo;
-import org.loops.dsl.backend.emit.Platform;
 import org.loops.dsl.checks.bounds.ConstantBounds;
-import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.interpreter.Execs;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.safety.ArgumentAlignments;
 import org.loops.dsl.plain.PlainJasmin;
 import org.loops.dsl.validator.Stages;
 
@@ -90,7 +80,11 @@ public final class Driver {
   private static Analysis frontEnd(Path entry, Run run, boolean endsPass) {
     FrontEnd.Options options = run.options().source();
     Supplier<Analysis> analyse =
-        () -> FrontEnd.analyse(entry, options, TARGET, TreePasses::expandOnTrial, run.reporter());
+        () -> {
+          Analysis read =
+              FrontEnd.analyse(entry, options, TARGET, TreePasses::expandOnTrial, run.reporter());
+          return run.options().target().features().runsVectorLoops() ? read : PlainLoops.of(read);
+        };
     Analysis source =
         run.step(Passes.FRONT_END, endsPass, analyse, Passes.TYPED.of(Analysis::program));
     if (run.options().safety().isEmpty()) {
@@ -112,7 +106,7 @@ public final class Driver {
     Optional<Assembly> assembly = Passes.TABLE.run(sliced, run);
     assembly.ifPresent(text -> Passes.VALIDATION.run(text, run));
     Map<Product, String> products =
-        run.blaming(Pass.EMISSION, () -> products(sliced, assembly, run));
+        run.blaming(Pass.EMISSION, () -> Products.of(sliced, assembly, run));
     return new Compilation(
         source,
         run.frames,
@@ -124,51 +118,6 @@ public final class Driver {
         products,
         run.safety,
         run.validation);
-  }
-
-  private static Map<Product, String> products(
-      Program sliced, Optional<Assembly> assembly, Run run) {
-    Set<Product> wanted = run.options().products();
-    if (assembly.isEmpty()) {
-      // Plain Jasmin needs no machine code, so a run that stops early gives it too.
-      Passes.writePlainly(sliced, run);
-    }
-    ArgumentAlignments alignments =
-        run.isRefused() || Collections.disjoint(wanted, Set.of(Product.HEADER, Product.EXPORT_INFO))
-            ? new ArgumentAlignments(Map.of())
-            : alignments(sliced, run);
-    BackEnd backEnd = Processor.DEFAULT.backEnd();
-    CTypes types = backEnd.cTypes(run.convention());
-    Platform platform = run.options().target().platform();
-    Map<Product, String> products = new EnumMap<>(Product.class);
-    for (Product product : run.isRefused() ? Set.<Product>of() : wanted) {
-      Optional<String> text =
-          switch (product) {
-            case ASM -> assembly.map(Assembly::text);
-            case JASMIN -> run.plain;
-            case HEADER -> Optional.of(new CHeader(sliced, alignments, types, platform).text());
-            case EXPORT_INFO ->
-                assembly.map(
-                    done ->
-                        ExportInfo.json(
-                            backEnd.name(),
-                            sliced,
-                            alignments,
-                            Params.of(run.analysis.symbols(), run.options().source().params())));
-          };
-      text.ifPresent(made -> products.put(product, made));
-    }
-    return Collections.unmodifiableMap(products);
-  }
-
-  /** Callers are told just what the safety check presumes. */
-  private static ArgumentAlignments alignments(Program sliced, Run run) {
-    return run.safety
-        .map(SafetyChecker.Report::alignments)
-        .orElseGet(
-            () ->
-                SafetyChecker.alignments(
-                    sliced, run.analysis.safety(), run.reporter(), run::isCancelled));
   }
 
   static Thread deepThread(Runnable task) {

@@ -29,12 +29,15 @@ final class Evidence {
 
   Stages stages(Assembly assembly, Run run) {
     BackEnd backEnd = Processor.DEFAULT.backEnd();
+    AssemblyOptions file = run.options().target();
     CompiledCode code =
         new CompiledCode(
             new SourceFile(OWN_TEXT, assembly.text()),
-            backEnd.reader(run.options().target().platform()),
+            backEnd.reader(file.platform()),
             backEnd.target(),
             run.convention(),
+            new CompiledCode.Promises(
+                file.features(), file.symbolPrefix(), run.clearingRegisters()),
             hints);
     int copyBytes = run.options().optimise() ? typed.pointer().bytes() : 1;
     return new Stages(typed, vectorised, lowered(), expanded, laidOut, code, copyBytes);

@@ -22,6 +22,7 @@ import org.loops.dsl.machine.MachinePrinter;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.MachineVerifier;
 import org.loops.dsl.machine.MachineVerifier.Stage;
+import org.loops.dsl.machine.NeededFeatures;
 import org.loops.dsl.regalloc.Allocation;
 
 /** The steps from words and frames to assembly: the shared ones, with the target's own between. */
@@ -46,8 +47,9 @@ record MachinePasses(BackEnd backEnd) {
     AssemblyOptions file = run.options().target();
     AssemblySyntax syntax = backEnd.syntax(file.platform(), file.intel());
     Emission emission =
-        new Emission(syntax, file.platform(), file.debug(), run.options().optimise());
+        new Emission(syntax, file.symbols(), file.debug(), run.options().optimise());
     Assembly assembly = emission.file(code);
+    run.features = NeededFeatures.of(code);
     run.evidence.ifPresent(kept -> kept.hints = kept.frames.of(code, emission));
     return assembly;
   }
@@ -63,7 +65,9 @@ record MachinePasses(BackEnd backEnd) {
     for (BackEnd.OwnStep step : backEnd.steps(phase)) {
       BiFunction<MachineProgram, Run, MachineProgram> work =
           (code, run) ->
-              run.options().optimise() || !phase.onlyOptimises() ? step.work().apply(code) : code;
+              run.options().optimise() || !phase.onlyOptimises()
+                  ? step.work().apply(code, run.options().target().features())
+                  : code;
       chain = chain.then(pass, step.name(), work, form(stage));
     }
     return chain;
@@ -74,7 +78,12 @@ record MachinePasses(BackEnd backEnd) {
     boolean strict = run.options().source().strict();
     var options =
         new Selection.Options(
-            optimise, strict, backEnd.target(), run.convention(), backEnd::patterns);
+            optimise,
+            strict,
+            backEnd.target(),
+            run.options().target().features(),
+            run.convention(),
+            backEnd::patterns);
     return Selection.select(laidOut, options, run.reporter());
   }
 
@@ -100,7 +109,10 @@ record MachinePasses(BackEnd backEnd) {
   }
 
   private MachineProgram clearStacks(FramedProgram program, Run run) {
-    return program.withClearing(run.options().target().zeroization()).code();
+    return program
+        .withClearing(run.options().target().zeroization())
+        .withClearedRegisters(run.clearingRegisters())
+        .code();
   }
 
   private MachineProgram layOutBlocks(MachineProgram code, Run run) {

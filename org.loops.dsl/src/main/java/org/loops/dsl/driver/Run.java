@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pass;
@@ -14,10 +15,13 @@ import org.loops.dsl.PassFailure;
 import org.loops.dsl.Step;
 import org.loops.dsl.Validation;
 import org.loops.dsl.arch.Abi;
+import org.loops.dsl.arch.Feature;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.frontend.Analysis;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.Frame;
 
@@ -40,6 +44,7 @@ final class Run {
   Optional<String> plain = Optional.empty();
   Map<String, Frame> frames = Map.of();
   Set<String> compiled = Set.of();
+  Map<String, List<Feature>> features = Map.of();
 
   Run(Options options, Observer observer, Pass last) {
     this.options = options;
@@ -54,6 +59,16 @@ final class Run {
 
   Abi convention() {
     return Processor.DEFAULT.backEnd().conventions().get(options.target().convention());
+  }
+
+  Set<String> clearingRegisters() {
+    return source.functions().stream()
+        .filter(Function::isExported)
+        .filter(
+            each ->
+                options.target().zeroRegisters() || each.site().has(KnownAnnotation.ZERO_REGISTERS))
+        .map(Function::name)
+        .collect(Collectors.toSet());
   }
 
   Reporter reporter() {

@@ -12,6 +12,11 @@ import java.util.List;
 public record BitBuild(Place target, boolean raw, BitLayout pattern, Site site)
     implements Statement.Extension {
   @Override
+  public BitBuild withSite(Site newSite) {
+    return new BitBuild(target, raw, pattern, newSite);
+  }
+
+  @Override
   public List<Expr> inputs() {
     return pattern.items();
   }

@@ -78,6 +78,11 @@ public record BitMatch(
 
   /** The source, and what the lengths of the runs read besides fields. */
   @Override
+  public BitMatch withSite(Site newSite) {
+    return new BitMatch(pattern, runs, rest, source, branches, newSite);
+  }
+
+  @Override
   public List<Expr> inputs() {
     List<Expr> inputs = new ArrayList<>(sourceParts());
     for (int run = 0; run < runs.size(); run++) {

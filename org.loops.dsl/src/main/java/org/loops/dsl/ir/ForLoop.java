@@ -26,6 +26,7 @@ public sealed interface ForLoop extends Statement permits Statement.For, Counted
 
   List<Statement> body();
 
+  @Override
   ForLoop withSite(Site newSite);
 
   default ForLoop withBody(List<Statement> newBody) {

@@ -34,6 +34,8 @@ public sealed interface Statement
 
   Site site();
 
+  Statement withSite(Site newSite);
+
   /** The expressions that this statement itself reads, the indices of its targets aside. */
   default List<Expr> inputs() {
     return List.of();
@@ -203,6 +205,11 @@ public sealed interface Statement
     }
 
     @Override
+    public Assign withSite(Site newSite) {
+      return new Assign(target, value, renaming, newSite);
+    }
+
+    @Override
     public List<Expr> inputs() {
       return List.of(value);
     }
@@ -232,6 +239,11 @@ public sealed interface Statement
     }
 
     @Override
+    public Operation withSite(Site newSite) {
+      return new Operation(targets, operator, inputs, newSite);
+    }
+
+    @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visitOperation(this);
     }
@@ -251,6 +263,11 @@ public sealed interface Statement
     }
 
     @Override
+    public Call withSite(Site newSite) {
+      return new Call(targets, callee, inputs, newSite);
+    }
+
+    @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visitCall(this);
     }
@@ -264,6 +281,11 @@ public sealed interface Statement
 
   /** {@code ArrayInit(a)}: from here on the variable has no value. */
   record Reset(Place.Var target, Site site) implements Statement {
+    @Override
+    public Reset withSite(Site newSite) {
+      return new Reset(target, newSite);
+    }
+
     @Override
     public List<Place> targets() {
       return List.of(target);
@@ -284,6 +306,11 @@ public sealed interface Statement
   record Assert(String label, List<Claim> claims, Site site) implements Statement {
     public Assert(String label, Expr condition, Site site) {
       this(label, List.of(new Claim.Holds(condition, site.span())), site);
+    }
+
+    @Override
+    public Assert withSite(Site newSite) {
+      return new Assert(label, claims, newSite);
     }
 
     @Override
@@ -309,6 +336,11 @@ public sealed interface Statement
   record StaticCheck(Expr condition, Expr subject, Diagnostic complaint, Site site)
       implements Statement {
     @Override
+    public StaticCheck withSite(Site newSite) {
+      return new StaticCheck(condition, subject, complaint, newSite);
+    }
+
+    @Override
     public List<Expr> inputs() {
       return List.of(condition, subject);
     }
@@ -327,6 +359,11 @@ public sealed interface Statement
   /** A branch, or no code at all where the condition is known at compile time. */
   record If(Expr condition, List<Statement> then, List<Statement> otherwise, Site site)
       implements Statement {
+    @Override
+    public If withSite(Site newSite) {
+      return new If(condition, then, otherwise, newSite);
+    }
+
     @Override
     public List<Expr> inputs() {
       return List.of(condition);
@@ -360,6 +397,11 @@ public sealed interface Statement
       Optional<Variable> counter,
       Site site)
       implements Statement {
+    @Override
+    public While withSite(Site newSite) {
+      return new While(before, condition, body, counter, newSite);
+    }
+
     @Override
     public List<Expr> inputs() {
       return List.of(condition);
@@ -442,6 +484,11 @@ public sealed interface Statement
   /** A block that an {@link Exit} can leave, out of any loops inside it. */
   record Labelled(Label label, List<Statement> body, Site site) implements Statement {
     @Override
+    public Labelled withSite(Site newSite) {
+      return new Labelled(label, body, newSite);
+    }
+
+    @Override
     public List<List<Statement>> blocks() {
       return List.of(body);
     }
@@ -459,6 +506,11 @@ public sealed interface Statement
 
   /** Goes on after the enclosing block of that label. */
   record Exit(Label label, Site site) implements Statement {
+    @Override
+    public Exit withSite(Site newSite) {
+      return new Exit(label, newSite);
+    }
+
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visitExit(this);

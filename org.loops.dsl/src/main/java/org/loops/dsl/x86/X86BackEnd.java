@@ -3,20 +3,23 @@ package org.loops.dsl.x86;
 import com.google.common.collect.ImmutableMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.loops.dsl.arch.Abi;
+import org.loops.dsl.arch.FeatureSet;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.backend.BlockLayout;
 import org.loops.dsl.backend.emit.AssemblySyntax;
-import org.loops.dsl.backend.emit.CTypes;
+import org.loops.dsl.backend.emit.ForeignTypes;
 import org.loops.dsl.backend.emit.Platform;
 import org.loops.dsl.backend.frames.FrameCode;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.machine.AssemblyListing;
-import org.loops.dsl.x86.emit.X86CTypes;
+import org.loops.dsl.x86.emit.X86ForeignTypes;
 import org.loops.dsl.x86.emit.X86Syntax;
 import org.loops.dsl.x86.finish.Encodings;
+import org.loops.dsl.x86.finish.LegacyEncodings;
 import org.loops.dsl.x86.finish.MmxState;
 import org.loops.dsl.x86.finish.Peepholes;
 import org.loops.dsl.x86.finish.PseudoInstructions;
@@ -25,6 +28,7 @@ import org.loops.dsl.x86.finish.X86Frames;
 import org.loops.dsl.x86.isa.CallingConvention;
 import org.loops.dsl.x86.isa.InternalRows;
 import org.loops.dsl.x86.isa.X86;
+import org.loops.dsl.x86.isa.X86Feature;
 import org.loops.dsl.x86.read.X86Reader;
 import org.loops.dsl.x86.select.Forwarding;
 import org.loops.dsl.x86.select.Words;
@@ -48,6 +52,11 @@ public final class X86BackEnd implements BackEnd {
   }
 
   @Override
+  public FeatureSet features(Optional<String> march) {
+    return march.map(X86Feature::parse).orElse(X86Feature.ALL);
+  }
+
+  @Override
   public List<OwnStep> steps(Phase phase) {
     return switch (phase) {
       case AFTER_SELECTION -> List.of(new OwnStep("forwarding", Forwarding::run));
@@ -57,7 +66,12 @@ public final class X86BackEnd implements BackEnd {
               new OwnStep("results", ResultExtension::run),
               new OwnStep("encodings", Encodings::run),
               new OwnStep("mmx-state", MmxState::emptyBeforeC));
-      case AFTER_FRAMES -> List.of(new OwnStep("pseudo-instructions", PseudoInstructions::expand));
+      case AFTER_FRAMES ->
+          List.of(
+              new OwnStep(
+                  "pseudo-instructions",
+                  (code, features) ->
+                      LegacyEncodings.run(PseudoInstructions.expand(code), features)));
     };
   }
 
@@ -87,7 +101,7 @@ public final class X86BackEnd implements BackEnd {
   }
 
   @Override
-  public CTypes cTypes(Abi convention) {
-    return new X86CTypes(convention == CallingConvention.WINDOWS);
+  public ForeignTypes foreignTypes(Abi convention) {
+    return new X86ForeignTypes(convention == CallingConvention.WINDOWS);
   }
 }

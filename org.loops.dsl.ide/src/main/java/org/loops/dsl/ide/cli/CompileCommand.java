@@ -53,6 +53,12 @@ final class CompileCommand implements Callable<Integer> {
   @Option(names = "-print-dependencies", description = "Only print the required files.")
   boolean printsDependencies;
 
+  @Option(
+      names = "-MF",
+      paramLabel = "FILE",
+      description = "Write what OUTPUT depends on, as a rule for make.")
+  Optional<Path> rule = Optional.empty();
+
   @Mixin ColourFlag colour = new ColourFlag();
 
   @Option(names = "-help-intrinsics", description = "List the instructions.")
@@ -91,6 +97,10 @@ final class CompileCommand implements Callable<Integer> {
     if (printsVersion || listsIntrinsics) {
       terminal.print(printsVersion ? About.version() : About.intrinsics());
       return Main.DONE;
+    }
+    if (rule.isPresent()
+        && (output.isEmpty() || located(rule.get()).equals(located(output.get())))) {
+      throw usage("-MF needs another file under -o, as the target of its rule");
     }
     Compiling compiling = new Compiling(flags, tracing, terminal);
     Path entry = file.orElseThrow(() -> usage("no source file is given"));
@@ -143,6 +153,17 @@ final class CompileCommand implements Callable<Integer> {
     return Main.DONE;
   }
 
+  private Path located(Path name) {
+    return terminal.caller().locate(name).toAbsolutePath().normalize();
+  }
+
+  /** Each required file is a target too, so that make goes on when one has been deleted. */
+  private static String makeRule(Path target, List<Path> inputs) {
+    List<String> names = inputs.stream().map(each -> forMake(each.toString())).distinct().toList();
+    return "%s: %s\n".formatted(forMake(target.toString()), String.join(" ", names))
+        + names.stream().skip(1).map(name -> name + ":\n").collect(joining());
+  }
+
   private static String forMake(String path) {
     return path.replaceAll("[ \\t#:]", "\\\\$0").replace("$", "$$");
   }
@@ -159,6 +180,10 @@ final class CompileCommand implements Callable<Integer> {
       List<Path> inputs =
           result.source().files().stream().map(each -> Path.of(each.name())).toList();
       OutputFile.requireDistinct(output.get(), inputs, terminal.caller());
+      if (rule.isPresent()) {
+        OutputFile.requireDistinct(rule.get(), inputs, terminal.caller());
+        OutputFile.write(rule.get(), makeRule(output.get(), inputs), terminal);
+      }
       OutputFile.write(output.get(), result.products().get(flags.written()), terminal);
     }
   }

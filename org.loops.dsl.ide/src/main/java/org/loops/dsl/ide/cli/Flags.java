@@ -24,7 +24,7 @@ public final class Flags {
   @Option(
       names = "--emit",
       paramLabel = "KIND",
-      description = "asm (default), jasmin (plain) or header (C).")
+      description = "asm (default), jasmin (plain), header (C) or rust.")
   Optional<String> emitted = Optional.empty();
 
   @Option(names = "-pasm", description = "Print the assembly.")
@@ -58,6 +58,7 @@ public final class Flags {
   @Mixin SafetyFlags safety = new SafetyFlags();
   @Mixin ValidationFlags validation = new ValidationFlags();
   @Mixin Libraries libraries = new Libraries();
+  @Mixin ParamFlags params = new ParamFlags();
   @Mixin TargetFlags target = new TargetFlags();
   @Mixin WarningFlags warnings = new WarningFlags();
   @Mixin JasmincFlags jasminc = new JasmincFlags();
@@ -82,6 +83,7 @@ public final class Flags {
     products.add(written());
     return Options.builder()
         .libraries(libraries.directories(environment))
+        .params(params.values)
         .strict(strict)
         .sources(sources)
         .slice(slice)
@@ -93,6 +95,7 @@ public final class Flags {
         .verify(verify)
         .safety(safety.request())
         .validation(validation.request())
+        .declaresPointers(safety.declaresPointers)
         .build();
   }
 
@@ -109,7 +112,15 @@ public final class Flags {
         command,
         "--emit",
         emitted.orElse("asm"),
-        Map.of("asm", Product.ASM, "jasmin", Product.JASMIN, "header", Product.HEADER));
+        Map.of(
+            "asm",
+            Product.ASM,
+            "jasmin",
+            Product.JASMIN,
+            "header",
+            Product.HEADER,
+            "rust",
+            Product.RUST));
   }
 
   /** What goes to standard output. As with jasminc, that is nothing unless it is asked for. */

@@ -17,7 +17,25 @@ import picocli.CommandLine.Model.OptionSpec;
 public final class Manual {
   /** The main help only names these, so that it fits on a screen. */
   private static final List<String> RARE =
-      List.of("--budget", "-debug", "-stack-zero-size", "-wimplicit-inline");
+      List.of(
+          "--budget",
+          "-debug",
+          "-stack-zero-size",
+          "-wimplicit-inline",
+          "-auto-spill-all",
+          "--verify",
+          "-safetyparam",
+          "-system",
+          "-call-conv",
+          "-wea",
+          "-timings",
+          "--dump-after",
+          "-color",
+          "-help-intrinsics",
+          "-print-dependencies");
+
+  /** These are written with an equals sign, as for gcc. */
+  private static final List<String> OF_GCC = List.of("-march", "-fvisibility");
 
   private Manual() {}
 
@@ -32,7 +50,8 @@ public final class Manual {
   /** picocli's own list would show each option as {@code -name=VALUE}, which jasminc does not. */
   static String optionList(CommandLine.Help help) {
     boolean isBrief = help.commandSpec().parent() == null;
-    String rest = isBrief ? "  " + String.join(", ", RARE) + ": see the man page.\n" : "";
+    String names = String.join(", ", RARE) + ": see the man page.";
+    String rest = isBrief ? names.replaceAll("(.{1,78})(?: |$)", "  $1\n") : "";
     return options(help.commandSpec())
             .filter(option -> !(isBrief && RARE.contains(option.longestName())))
             .map(option -> "  %-24s %s%n".formatted(usage(option), option.description()[0]))
@@ -48,7 +67,7 @@ public final class Manual {
     String name = option.longestName();
     return option.arity().max() == 0
         ? name
-        : name + (name.startsWith("--") ? "=" : " ") + option.paramLabel();
+        : name + (name.startsWith("--") || OF_GCC.contains(name) ? "=" : " ") + option.paramLabel();
   }
 
   private static String manPage(CommandLine loopc) {

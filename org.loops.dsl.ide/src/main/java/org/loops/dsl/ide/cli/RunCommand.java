@@ -63,6 +63,7 @@ final class RunCommand implements Callable<Integer> {
   long steps = Long.MAX_VALUE;
 
   @Mixin Libraries libraries = new Libraries();
+  @Mixin ParamFlags params = new ParamFlags();
 
   private final Terminal terminal;
   private final Memory memory = new Memory(List.of());
@@ -80,6 +81,7 @@ final class RunCommand implements Callable<Integer> {
     Options options =
         Options.builder()
             .libraries(libraries.directories(terminal.environment()))
+            .params(params.values)
             .sources(terminal.caller())
             .build();
     Pipeline.Checked checked = Pipeline.check(file, options, Observer.NONE);

@@ -22,6 +22,14 @@ final class SafetyFlags {
       description = "Name the pointers, as in \"f>out,in;len\".")
   List<SafetyParam> parameters = List.of();
 
+  boolean declaresPointers;
+
+  @Option(names = "--pointers", description = "Check safety, and declare the pointers it finds.")
+  void declarePointers(boolean given) {
+    declaresPointers = given;
+    checks |= given;
+  }
+
   Optional<SafetyChecker.Request> request() {
     return checks ? Optional.of(new SafetyChecker.Request(parameters, false)) : Optional.empty();
   }

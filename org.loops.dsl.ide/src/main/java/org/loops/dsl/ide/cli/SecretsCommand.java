@@ -44,6 +44,9 @@ final class SecretsCommand implements Callable<Integer> {
           "-O0",
           "-stack-zero",
           "-stack-zero-size",
+          "-zero-registers",
+          "--symbol-prefix",
+          "-fvisibility",
           "-call-conv",
           "--cc",
           "-system",
@@ -59,7 +62,7 @@ final class SecretsCommand implements Callable<Integer> {
       command.parser().abbreviatedOptionsAllowed(true);
       arguments.replaceAll(
           each -> each.replaceFirst("^-I(?=[^=])", "-I=").replaceFirst("^--help=.*", "--help"));
-      return false;
+      return new ParamFlags.Attached().preprocess(arguments, command, none, info);
     }
   }
 
@@ -148,6 +151,7 @@ final class SecretsCommand implements Callable<Integer> {
   boolean debug;
 
   @Mixin Libraries libraries = new Libraries();
+  @Mixin ParamFlags params = new ParamFlags();
   @Mixin TargetFlags target = new TargetFlags();
   @Mixin SpillFlags spills = new SpillFlags();
   @Mixin ColourFlag colour = new ColourFlag();
@@ -219,6 +223,7 @@ final class SecretsCommand implements Callable<Integer> {
   private Options options(Warnings warnings) {
     return Options.builder()
         .libraries(libraries.directories(terminal.environment()))
+        .params(params.values)
         .sources(terminal.caller())
         .slice(sliced)
         .autoSpill(spills.choice())

@@ -5,9 +5,11 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.loops.dsl.driver.AssemblyOptions;
+import org.loops.dsl.driver.Processor;
 import org.loops.dsl.ir.Type;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** The options that shape the assembly file. */
@@ -15,7 +17,7 @@ final class TargetFlags {
   @Spec(Spec.Target.MIXEE)
   CommandSpec command;
 
-  @Option(names = "-g", description = "Add source positions, for debuggers.")
+  @Option(names = "-g", description = "Add source lines and variables, for debuggers.")
   boolean debug;
 
   @Option(names = "-arch", hidden = true)
@@ -42,6 +44,27 @@ final class TargetFlags {
       description = "Clear it in words of u8 to u256.")
   Optional<String> zeroingSize = Optional.empty();
 
+  @Option(names = "-zero-registers", description = "Clear the scratch registers on return.")
+  boolean zeroRegisters;
+
+  @Option(
+      names = "-march",
+      paramLabel = "LEVEL",
+      description = "x86-64, x86-64-v2 or x86-64-v3; may add +aes etc.")
+  Optional<String> march = Optional.empty();
+
+  @Option(
+      names = "--symbol-prefix",
+      paramLabel = "TEXT",
+      description = "Put this before each exported name.")
+  String symbolPrefix = "";
+
+  @Option(
+      names = "-fvisibility",
+      paramLabel = "KIND",
+      description = "default, or hidden outside a shared library.")
+  String visibility = "default";
+
   private boolean intel;
 
   @Option(names = "-intel", description = "Write Intel syntax (default: -ATT).")
@@ -56,13 +79,30 @@ final class TargetFlags {
 
   AssemblyOptions options() {
     oneOf("-arch", architecture, List.of("x86-64"));
+    try {
+      Processor.DEFAULT.backEnd().features(march);
+    } catch (IllegalArgumentException unknown) {
+      throw usage(
+          "`-march=%s` is not supported; %s".formatted(march.orElseThrow(), unknown.getMessage()));
+    }
+    if (!AssemblyOptions.PREFIX.matcher(symbolPrefix).matches()) {
+      throw usage("`--symbol-prefix=%s` is not the start of a name in C".formatted(symbolPrefix));
+    }
     return new AssemblyOptions(
         intel,
         oneOf("-system", system, AssemblyOptions.SYSTEMS),
         oneOf("-call-conv", convention, AssemblyOptions.CONVENTIONS),
         debug,
         zeroing.map(word -> oneOf("-stack-zero", word, AssemblyOptions.STACK_ZERO)),
-        zeroingSize.map(this::bits).orElse(OptionalInt.empty()));
+        zeroingSize.map(this::bits).orElse(OptionalInt.empty()),
+        zeroRegisters,
+        march,
+        symbolPrefix,
+        oneOf("-fvisibility", visibility, List.of("default", "hidden")).equals("hidden"));
+  }
+
+  private ParameterException usage(String message) {
+    return new ParameterException(command.commandLine(), message);
   }
 
   private String oneOf(String option, String word, List<String> words) {

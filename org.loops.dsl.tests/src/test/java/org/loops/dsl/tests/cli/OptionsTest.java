@@ -2,7 +2,10 @@ package org.loops.dsl.tests.cli;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -88,6 +91,18 @@ class OptionsTest {
     "-arch arm-m4, the choices are: x86-64",
     "-stack-zero sometimes, 'loop, loopSCT, unrolled'",
     "--dump-after=parsing, lowering",
+    "-march=pentium, the levels are: x86-64",
+    "-march=x86-64+mmx, the features are: adx",
+    "-march=x86-64+, the features are: adx",
+    "--symbol-prefix=1st, not the start of a name",
+    "--symbol-prefix=a;b, not the start of a name",
+    "-fvisibility=protected, 'default, hidden'",
+    "-DSIZE, KEY=VALUE",
+    "--emit=zig, rust",
+    "-zero-registers=all, not a boolean",
+    "--pointers=all, not a boolean",
+    "-MF sum.d, needs another file under -o",
+    "-MF sum.s -o ./sum.s, needs another file under -o",
     "-strict, did you mean --strict?",
     "-I nowhere, NAME=DIR",
     "-frobnicate, unknown option -frobnicate",
@@ -115,7 +130,8 @@ class OptionsTest {
             .out()
             .lines()
             .filter(line -> line.startsWith("  -"))
-            .flatMap(line -> Stream.of(line.strip().replaceFirst("(?<!,)[ =:].*", "").split(", ")))
+            .flatMap(
+                line -> Stream.of(line.strip().replaceFirst("(?<!,)[ =:].*|,$", "").split(", ")))
             .toList();
     assertThat(options).contains("-pasm");
     options.forEach(option -> assertThat(manual).contains("`" + option));
@@ -193,6 +209,23 @@ class OptionsTest {
         .isEqualTo(0);
     assertThat(Invocation.of("-print-dependencies", "-I", "Lib=" + library, file).out())
         .isEqualTo(directory + "/my\\ lib/n.jinc\n");
+  }
+
+  @Test
+  void makeRebuildsWhenARequiredFileChangesOrGoes() throws IOException {
+    Path required = Tools.write(directory.resolve("my lib/n #1.jinc"), "param int N = 1;");
+    Path file = Tools.write(directory.resolve("main.jazz"), "require \"my lib/n #1.jinc\"");
+    Path output = directory.resolve("main.s");
+    Path rule = directory.resolve("main.d");
+    assertThat(Invocation.of(file, "-o", output, "-MF", file).status()).isEqualTo(1);
+    assertThat(Invocation.of(file, "-o", output, "-MF", rule).status()).isEqualTo(0);
+    Object[] make = {"make", "-rs", "-f", rule, "--eval=%.s: ; @echo stale", output};
+    assertThat(Tools.succeed(make)).isEmpty();
+    Files.setLastModifiedTime(output, FileTime.fromMillis(1000));
+    Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+    assertThat(Tools.succeed(make)).isEqualTo("stale\n");
+    Files.delete(required);
+    assertThat(Tools.succeed(make)).isEqualTo("stale\n");
   }
 
   private static Invocation onSum(String flags) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.loops.dsl.Compilation;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
@@ -90,7 +91,10 @@ public record Compiled(Path file, List<String> flags, Compilation result) {
 
   /** The plain Jasmin, compiled again under more flags. It must read back as what was printed. */
   public Compiled roundTrip(String... more) {
-    Compiled plain = source(plainJasmin(), plus(more));
+    // Like jasminc, it knows no levels.
+    String[] given =
+        Stream.of(plus(more)).filter(each -> !each.startsWith("-march")).toArray(String[]::new);
+    Compiled plain = source(plainJasmin(), given);
     Program read = plain.succeeded().source().program();
     Program printed =
         Driver.onDeepStack(

@@ -3,6 +3,7 @@ package org.loops.dsl.tests.isa;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import com.google.common.collect.Streams;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -33,6 +34,7 @@ import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.tests.machine.Listings;
 import org.loops.dsl.x86.isa.InstructionSet;
 import org.loops.dsl.x86.isa.InternalRows;
+import org.loops.dsl.x86.isa.SseRows;
 
 /**
  * Holds the instruction table to the processor. Each form of each row is emitted and run, and the
@@ -50,8 +52,9 @@ class InstructionTableTest {
     Random random = new Random(Boolean.hashCode(intel));
     String processor = Tools.read(Path.of("/proc/cpuinfo"));
     List<Specimen> specimens =
-        Stream.concat(
+        Streams.concat(
                 InstructionSet.all().stream(),
+                SseRows.all().stream(),
                 Stream.of(InternalRows.PXOR, InternalRows.VZEROUPPER))
             .filter(
                 row ->

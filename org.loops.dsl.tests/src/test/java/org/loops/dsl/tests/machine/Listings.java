@@ -5,6 +5,7 @@ import java.util.Map;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.backend.emit.Emission;
+import org.loops.dsl.backend.emit.ExportSymbols;
 import org.loops.dsl.backend.emit.Platform;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
@@ -68,6 +69,8 @@ public final class Listings {
   }
 
   public static Assembly emitted(MachineProgram finished, boolean intel) {
-    return new Emission(new X86Syntax(intel, true), Platform.LINUX, false, false).file(finished);
+    return new Emission(
+            new X86Syntax(intel, true), new ExportSymbols(Platform.LINUX, "", false), false, false)
+        .file(finished);
   }
 }

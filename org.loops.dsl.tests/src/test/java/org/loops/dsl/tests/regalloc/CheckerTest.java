@@ -32,6 +32,7 @@ import org.loops.dsl.regalloc.Convention;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.webs.Webs;
 import org.loops.dsl.x86.isa.CallingConvention;
+import org.loops.dsl.x86.isa.X86Feature;
 import org.loops.dsl.x86.isa.X86Register;
 import org.loops.dsl.x86.select.Words;
 
@@ -78,7 +79,8 @@ class CheckerTest {
         Webs.split(DeadCode.remove(Expansion.expand(lowered, true, reporter)), reporter);
     return Selection.select(
         MemoryLayout.layOut(expanded, Driver.TARGET.addressModes(), reporter),
-        new Selection.Options(true, false, Driver.TARGET, CallingConvention.SYSTEM_V, Words::new),
+        new Selection.Options(
+            true, false, Driver.TARGET, X86Feature.ALL, CallingConvention.SYSTEM_V, Words::new),
         reporter);
   }
 

@@ -21,6 +21,7 @@ import org.loops.dsl.machine.Operand;
 /** Prints a finished program as one position-independent assembly file. */
 public final class Emission {
   private final AssemblySyntax syntax;
+  private final ExportSymbols exports;
   private final Platform platform;
   private final boolean alignsAll;
 
@@ -35,9 +36,10 @@ public final class Emission {
    * @param debug whether to add source positions
    * @param alignsAll whether local functions are aligned as export functions are
    */
-  public Emission(AssemblySyntax syntax, Platform platform, boolean debug, boolean alignsAll) {
+  public Emission(AssemblySyntax syntax, ExportSymbols exports, boolean debug, boolean alignsAll) {
     this.syntax = syntax;
-    this.platform = platform;
+    this.exports = exports;
+    this.platform = exports.platform();
     this.alignsAll = alignsAll;
     this.out = new AssemblyBuilder(debug);
     this.labels = new Labels(platform);
@@ -88,7 +90,7 @@ public final class Emission {
   /** The linker must see the export functions and the C functions under their own names. */
   private void reserveSymbols(MachineFunction function) {
     if (function.source().isExported()) {
-      symbols.add(function.source().symbol());
+      symbols.add(exports.of(function.source()));
     }
     for (MachineInstruction instruction : function.instructions()) {
       if (instruction.callee().orElse(null) instanceof Operand.External external) {
@@ -99,13 +101,17 @@ public final class Emission {
 
   private void function(MachineFunction function) {
     boolean exported = function.source().isExported();
-    String symbol = platform.symbol(exported ? function.source().symbol() : localSymbol(function));
+    String symbol =
+        platform.symbol(exported ? exports.of(function.source()) : localSymbol(function));
     out.blankLine();
     if (exported || alignsAll) {
       out.align(16);
     }
     if (exported) {
       out.directive(".globl\t" + symbol);
+    }
+    if (exported && exports.areHidden()) {
+      out.directive((platform.isElf() ? ".hidden\t" : ".private_extern\t") + symbol);
     }
     if (platform.isElf()) {
       out.directive(".type\t" + symbol + ", @function");

@@ -8,9 +8,9 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import java.util.List;
 import java.util.Map;
+import org.loops.dsl.arch.Feature;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.safety.ArgumentAlignments;
@@ -25,12 +25,9 @@ public final class ExportInfo {
 
   private ExportInfo() {}
 
-  public static String json(
-      String architecture, Program program, ArgumentAlignments alignments, List<Param> params) {
+  public static String json(String architecture, ExportedApi exports, List<Param> params) {
     JsonArray functions = new JsonArray();
-    program.functions().stream()
-        .filter(Function::isExported)
-        .forEach(function -> functions.add(function(function, alignments)));
+    exports.functions().forEach(function -> functions.add(function(function, exports)));
     JsonObject root = new JsonObject();
     root.addProperty("architecture", architecture);
     root.addProperty("arch_target", architecture);
@@ -39,7 +36,8 @@ public final class ExportInfo {
     return new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(root) + "\n";
   }
 
-  private static JsonObject function(Function function, ArgumentAlignments alignments) {
+  private static JsonObject function(Function function, ExportedApi exports) {
+    ArgumentAlignments alignments = exports.alignments();
     JsonArray parameters = new JsonArray();
     JsonArray args = new JsonArray();
     for (Variable parameter : function.parameters()) {
@@ -67,7 +65,10 @@ public final class ExportInfo {
     }
     JsonObject entry = new JsonObject();
     entry.addProperty("name", function.name());
-    entry.addProperty("symbol", function.symbol());
+    entry.addProperty("symbol", exports.symbols().of(function));
+    entry.add(
+        "features",
+        new Gson().toJsonTree(exports.featuresOf(function).stream().map(Feature::option).toList()));
     entry.add("parameters", parameters);
     entry.add("results", results);
     entry.add("args", args);

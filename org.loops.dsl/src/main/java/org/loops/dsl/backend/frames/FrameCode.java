@@ -1,5 +1,7 @@
 package org.loops.dsl.backend.frames;
 
+import java.util.List;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.machine.CodeRewriter;
 import org.loops.dsl.machine.MachineFunction;
 
@@ -26,6 +28,9 @@ public interface FrameCode {
 
   /** Stores zeros of that width in the top of the stack, and keeps the results. */
   void clear(CodeRewriter out, int bytes, int bits, boolean unrolled);
+
+  /** Clears the flags, and each register that the caller does not keep, but for the results. */
+  void clearRegisters(CodeRewriter out, List<Register> results, Footprint footprint);
 
   /** Stops speculation. */
   void fence(CodeRewriter out);

@@ -2,12 +2,14 @@ package org.loops.dsl.backend.frames;
 
 import com.google.common.collect.Iterables;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.CodeRewriter;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.UnwindRule;
 
 /**
@@ -41,6 +43,13 @@ public record FramedProgram(MachineProgram code, Map<String, StackFrame> frames,
    */
   public FramedProgram withClearing(Zeroization byDefault) {
     return map((function, frame) -> cleared(function, frame, byDefault));
+  }
+
+  /** Has the functions of those names clear the scratch registers, as the last thing they do. */
+  public FramedProgram withClearedRegisters(Set<String> names) {
+    return map(
+        (function, frame) ->
+            names.contains(function.name()) ? clearingRegisters(function, frame) : function);
   }
 
   private FramedProgram map(BiFunction<MachineFunction, StackFrame, MachineFunction> change) {
@@ -129,6 +138,17 @@ public record FramedProgram(MachineProgram code, Map<String, StackFrame> frames,
               target.fence(out);
             }
             target.grow(out, -bytes);
+          }
+          out.keep(instruction);
+        });
+  }
+
+  private MachineFunction clearingRegisters(MachineFunction function, StackFrame frame) {
+    return CodeRewriter.rewrite(
+        function,
+        (instruction, out) -> {
+          if (instruction.opcode() instanceof Opcode.Return) {
+            target.clearRegisters(out, Operand.registers(instruction.inputs()), frame.footprint());
           }
           out.keep(instruction);
         });

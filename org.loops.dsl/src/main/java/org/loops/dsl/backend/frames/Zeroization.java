@@ -9,8 +9,10 @@ import org.loops.dsl.ir.KnownAnnotation;
 /**
  * How an export function clears, before it returns, all the stack that it and its callees used.
  * Without a strategy it does not. Without a width it stores words as wide as its frame's alignment.
+ *
+ * @param mostBits the widest store that the processor has
  */
-public record Zeroization(Optional<Strategy> strategy, OptionalInt bits) {
+public record Zeroization(Optional<Strategy> strategy, OptionalInt bits, int mostBits) {
 
   /** The shape of the code. */
   public enum Strategy {
@@ -39,11 +41,12 @@ public record Zeroization(Optional<Strategy> strategy, OptionalInt bits) {
   public Zeroization refinedBy(Annotations annotations) {
     return new Zeroization(
         annotations.text(KnownAnnotation.STACK_ZERO).flatMap(Strategy::named).or(() -> strategy),
-        annotations.bits(KnownAnnotation.STACK_ZERO_SIZE).map(OptionalInt::of).orElse(bits));
+        annotations.bits(KnownAnnotation.STACK_ZERO_SIZE).map(OptionalInt::of).orElse(bits),
+        mostBits);
   }
 
   int width(StackFrame frame) {
-    return bits.orElse(8 * frame.footprint().alignment());
+    return Math.min(bits.orElse(8 * frame.footprint().alignment()), mostBits);
   }
 
   /** How many stores are written out one by one for this frame. */

@@ -1,5 +1,7 @@
 package org.loops.dsl.backend.select;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -8,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Feature;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.Code;
@@ -28,6 +31,7 @@ import org.loops.dsl.machine.Value;
 
 /** Collects the instructions of one function, and keeps track of what they do to the flags. */
 public final class Builder {
+  private static final String WIDE_WORD = "a word of this width";
   private static final String NEEDS_SCRATCH = "this needs a scratch register ";
 
   private final Frame frame;
@@ -162,12 +166,39 @@ public final class Builder {
       throw new IllegalStateException(
           site.span() + ": no form for " + MachinePrinter.print(instruction));
     }
+    if (!options.features().allows(opcode.row())) {
+      boolean isNamed = isNamedInSource(opcode.row());
+      reportMissing(opcode.row().features(), isNamed ? "`#" + opcode.row() + "`" : WIDE_WORD);
+    }
     current.add(instruction);
     overwrite(opcode.row().flagsWritten());
   }
 
   public void emit(Opcode opcode, List<Operand> outputs, List<Operand> inputs) {
+    for (Operand operand : Iterables.concat(outputs, inputs)) {
+      if (operand instanceof Value value && value.bits() > options.features().vectorBits()) {
+        reportMissing(options.target().featuresOfWords(value.bits()), WIDE_WORD);
+      }
+    }
     current.add(new MachineInstruction(opcode, outputs, inputs, site));
+  }
+
+  /** Lowering writes intrinsics too, which the programmer has not asked for. */
+  boolean isNamedInSource(Instruction row) {
+    return site.span().text().contains(row.family());
+  }
+
+  private void reportMissing(List<Feature> needed, String subject) {
+    String march = options.features().name();
+    List<String> missing = Lists.transform(options.features().missing(needed), Feature::option);
+    String message = "%s needs `%s`, which `-march=%s` lacks";
+    reporter.report(
+        site.diagnostic(
+                Code.MISSING_FEATURE,
+                message.formatted(subject, String.join("` and `", missing), march))
+            .cure(
+                "to require it, compile with `-march=%s+%s`"
+                    .formatted(march, String.join("+", missing))));
   }
 
   void overwrite(Set<Flag> flags) {

@@ -28,6 +28,11 @@ record Intrinsics(Builder code, WordPatterns patterns) {
 
   void select(Statement.Operation operation, Operator.Intrinsic intrinsic) {
     Instruction row = intrinsic.instruction();
+    if (!code.options().features().allows(row)
+        && !code.isNamedInSource(row)
+        && patterns.substitute(operation, row)) {
+      return;
+    }
     patterns.checkAlignment(operation, row);
     List<Operand> inputs = inputs(operation, row);
     List<Operand> outputs = new ArrayList<>();

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Condition;
+import org.loops.dsl.arch.FeatureSet;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
@@ -34,6 +35,7 @@ public final class Selection {
       boolean optimise,
       boolean strict,
       Target target,
+      FeatureSet features,
       Abi convention,
       java.util.function.Function<Builder, WordPatterns> patterns) {}
 

@@ -1,5 +1,6 @@
 package org.loops.dsl.backend.select;
 
+import org.loops.dsl.arch.Idiom;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
@@ -36,6 +37,12 @@ public interface WordPatterns {
   void extendWithZeros(Value result, Value word);
 
   void primitive(Statement.Operation operation, Operator.Primitive primitive);
+
+  /**
+   * Does by other instructions the job of an {@link Idiom} whose row the processor lacks, and says
+   * whether it could.
+   */
+  boolean substitute(Statement.Operation operation, Instruction row);
 
   /** Reports the accesses of an intrinsic that are less aligned than its instruction demands. */
   void checkAlignment(Statement.Operation operation, Instruction row);

@@ -1,6 +1,7 @@
 package org.loops.dsl.frontend.annotations;
 
 import static org.loops.dsl.ir.KnownAnnotation.STACK_ZERO;
+import static org.loops.dsl.ir.KnownAnnotation.ZERO_REGISTERS;
 
 import java.util.Optional;
 import java.util.Set;
@@ -10,7 +11,8 @@ import org.loops.dsl.ir.Program;
 
 /**
  * A call of an export function is inlined, so its stack is the caller's. Each export function that
- * reaches one with {@code #[stackzero]} therefore gets the annotation too.
+ * reaches one with {@code #[stackzero]} therefore gets the annotation too, and the same goes for
+ * {@code #[zero_registers]}.
  */
 public final class InheritedStackZeroing {
   /** The only strategy without a fence, whose loop a misprediction can leave early. */
@@ -22,6 +24,19 @@ public final class InheritedStackZeroing {
   private InheritedStackZeroing() {}
 
   public static Program spellOut(Program program) {
+    return ofRegisters(ofStacks(program));
+  }
+
+  private static Program ofRegisters(Program program) {
+    Set<String> clearing = program.withCallers(each -> each.site().has(ZERO_REGISTERS));
+    return program.mapFunctions(
+        each ->
+            each.isExported() && clearing.contains(each.name()) && !each.site().has(ZERO_REGISTERS)
+                ? each.withAnnotations(each.site().annotations().with(ZERO_REGISTERS))
+                : each);
+  }
+
+  private static Program ofStacks(Program program) {
     Set<String> clearing = program.withCallers(each -> strategy(each).isPresent());
     Set<String> fenced =
         program.withCallers(

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.loops.dsl.arch.FeatureSet;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Variable;
@@ -85,6 +86,8 @@ public final class AssemblyLeg {
         function.isExported()
             ? Contract.ofExport(function, entryOfExport(function), code.convention())
             : Contract.ofLocal(function, entry(function, text.labels().get(hints.label())), hints);
+    Blocks blocks = new Blocks(text, contract.entry, code.target());
+    requireFeatures(blocks);
     Map<Integer, Contract> callees = new HashMap<>();
     for (String name : function.callees()) {
       Optional.ofNullable(proved.get(name)).ifPresent(callee -> callees.put(callee.entry, callee));
@@ -98,7 +101,7 @@ public final class AssemblyLeg {
     Stack stack = new Stack(machine, frame, hints.stack(), contract.alignment);
     ReadOnlyData constants =
         new ReadOnlyData(machine, text, source.data(), code.hints().dataLabels());
-    Linkage calls = new Linkage(machine, stack, code.convention(), contract, callees);
+    Linkage calls = new Linkage(machine, stack, code, blocks, contract, callees);
     Residence residence = new Addresses(frame, stack.base(), constants, machine.words);
     SourceLoops loops = new SourceLoops(function, hints.rotated());
     Program shaped =
@@ -112,15 +115,19 @@ public final class AssemblyLeg {
           calls.defineBools(inputs);
           return tree.enter(path, inputs);
         },
-        new AssemblyProgram(
-            machine,
-            stack,
-            constants,
-            calls,
-            new Blocks(text, contract.entry, code.target()),
-            loops,
-            hints));
+        new AssemblyProgram(machine, stack, constants, calls, blocks, loops, hints));
     return contract;
+  }
+
+  private void requireFeatures(Blocks blocks) {
+    FeatureSet features = code.promises().features();
+    for (AssemblyListing.Line line : blocks.lines().toList()) {
+      if (!features.allows(line.row())) {
+        throw new Unproved(
+            Machine.origin(line),
+            "has an instruction that `-march=%s` lacks".formatted(features.name()));
+      }
+    }
   }
 
   /** The source's variables lie in the text's frame and among its constants. */
@@ -146,7 +153,7 @@ public final class AssemblyLeg {
   /** Any other global symbol could take the place of some function of the user's program. */
   private int entryOfExport(Function function) {
     Map<String, Integer> exports = listing.get().exports();
-    int entry = entry(function, exports.get(function.symbol()));
+    int entry = entry(function, exports.get(code.symbolOf(function)));
     if (stranger.get().isPresent()) {
       String symbol = stranger.get().get();
       throw new Unproved(
@@ -160,7 +167,7 @@ public final class AssemblyLeg {
     Set<String> symbols = new LinkedHashSet<>(listing.get().exports().keySet());
     functions.values().stream()
         .filter(Function::isExported)
-        .map(Function::symbol)
+        .map(code::symbolOf)
         .forEach(symbols::remove);
     return symbols.stream().findFirst();
   }

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Port;
@@ -168,7 +167,7 @@ final class AssemblyProgram implements Lockstep.Program {
         && machine.target.pointerEffect(line.row()) == PointerEffect.OTHER) {
       return Optional.of(external(line, position(block, index, AT), after(block, index)));
     }
-    if (namesMmx(line.inputs()) || namesMmx(line.outputs())) {
+    if (Linkage.namesMmx(line)) {
       calls.useMmx(path);
     }
     execution(path, line).run(flag -> live.isLiveAfter(block, index, flag));
@@ -179,15 +178,6 @@ final class AssemblyProgram implements Lockstep.Program {
     return index + 1 < blocks.get(block).lines().size()
         ? code(block, index + 1)
         : new Point.Code(position(block, index, AT + 1), (path, next) -> leave(block, path, next));
-  }
-
-  private static boolean namesMmx(List<Operand> operands) {
-    for (Operand operand : operands) {
-      if (operand instanceof Operand.Physical physical && physical.register().bank() == Bank.MMX) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** An instruction that asks the processor or tells it something is like a call. */

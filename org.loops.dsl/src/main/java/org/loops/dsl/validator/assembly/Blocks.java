@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.machine.AssemblyListing;
@@ -62,6 +64,10 @@ final class Blocks {
 
   int entry() {
     return entry;
+  }
+
+  Stream<AssemblyListing.Line> lines() {
+    return IntStream.range(0, count()).boxed().flatMap(block -> get(block).lines().stream());
   }
 
   int count() {

@@ -58,7 +58,10 @@ final class Execution {
         path.set(machine.location(each), low.resize(machine.bits(each), false));
       }
     } else if (row.is(Trait.RELEASES_MMX)) {
-      machine.target.allocatable(Bank.MMX).forEach(each -> path.clear(machine.location(each)));
+      // The bits stay, but no value may be kept there. Only a register that was cleared is known.
+      machine.target.allocatable(Bank.MMX).stream()
+          .filter(each -> !machine.read(path, each).equalTo(0).equals(Term.TRUE))
+          .forEach(each -> path.clear(machine.location(each)));
       path.set(machine.mmxInUse, Term.FALSE);
     } else {
       Outcome outcome =

@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.assembly;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
@@ -37,6 +38,9 @@ final class Linkage {
   private final Machine machine;
   private final Stack stack;
   private final Abi convention;
+  private final int vectorBits;
+  private final boolean clearsRegisters;
+  private final boolean clearsMmx;
   private final Contract own;
   private final Map<Integer, Contract> callees;
 
@@ -47,10 +51,21 @@ final class Linkage {
 
   /** Takes the contracts of the callees that are proved, by their entries. */
   Linkage(
-      Machine machine, Stack stack, Abi convention, Contract own, Map<Integer, Contract> callees) {
+      Machine machine,
+      Stack stack,
+      CompiledCode code,
+      Blocks blocks,
+      Contract own,
+      Map<Integer, Contract> callees) {
     this.machine = machine;
     this.stack = stack;
-    this.convention = convention;
+    this.convention = code.convention();
+    this.vectorBits = code.promises().features().vectorBits();
+    this.clearsRegisters = code.promises().clearing().contains(own.function.name());
+    this.clearsMmx =
+        clearsRegisters
+            && (blocks.lines().anyMatch(Linkage::namesMmx)
+                || callees.values().stream().anyMatch(callee -> callee.usesMmx));
     this.own = own;
     this.callees = callees;
     own.partlyKept.addAll(partlySaved());
@@ -114,6 +129,33 @@ final class Linkage {
     resultsAreExtended(path)
         .forEach(claim -> path.check(claim, origin, "may leave bits above a result"));
     requireMmxReleased(path, origin);
+    for (Register each : scratchToClear()) {
+      path.check(usable(path, each).equalTo(0), origin, "may not clear " + name(each));
+    }
+    for (Flag each : flagsAtReturn()) {
+      path.check(path.read(machine.location(each), 1).not(), origin, "may not clear the flags");
+    }
+  }
+
+  private List<Register> scratchToClear() {
+    List<Register> scratch = new ArrayList<>();
+    if (clearsRegisters) {
+      scratch.addAll(machine.target.allocatable(Bank.GENERAL));
+      scratch.addAll(machine.target.allocatable(Bank.VECTOR));
+      scratch.addAll(clearsMmx ? machine.target.allocatable(Bank.MMX) : List.of());
+      scratch.removeAll(convention.calleeSaved());
+      scratch.removeAll(Operand.registers(Lists.transform(own.results, Slot::place)));
+    }
+    return scratch;
+  }
+
+  List<Flag> flagsAtReturn() {
+    return clearsRegisters ? machine.target.flags() : List.of();
+  }
+
+  /** As much of a register as code for these processors can write. */
+  private Term usable(Path path, Register register) {
+    return machine.read(path, register).extract(0, Math.min(machine.bits(register), vectorBits));
   }
 
   private Term isSaved(Path path, Register register) {
@@ -141,7 +183,7 @@ final class Linkage {
   private List<Term> resultsAreExtended(Path path) {
     List<Term> claims = new ArrayList<>();
     for (Slot result : own.function.isExported() ? own.results : List.<Slot>of()) {
-      Term whole = machine.read(path, ((Operand.Physical) result.place()).register());
+      Term whole = usable(path, ((Operand.Physical) result.place()).register());
       if (whole.bits() > result.bits()) {
         claims.add(whole.extract(result.bits(), whole.bits() - result.bits()).equalTo(0));
       }
@@ -151,6 +193,12 @@ final class Linkage {
 
   private String name(Register register) {
     return "`" + register.nameFor(convention.savedBits(register)) + "`";
+  }
+
+  static boolean namesMmx(AssemblyListing.Line line) {
+    return Iterables.any(
+        Iterables.concat(line.inputs(), line.outputs()),
+        each -> Operand.bankOf(each).orElse(null) == Bank.MMX);
   }
 
   /** Notes that an instruction names an MMX register. */
@@ -267,6 +315,7 @@ final class Linkage {
     if (own.function.isExported()) {
       convention.calleeSaved().forEach(each -> used.add(new Operand.Physical(each)));
     }
+    scratchToClear().forEach(each -> used.add(new Operand.Physical(each)));
     return used;
   }
 

@@ -96,6 +96,7 @@ final class LiveRegisters {
       inputs = Lists.transform(calls.arguments(line), Contract.Slot::place);
     } else if (blocks.isReturn(line)) {
       inputs = calls.usedByCaller();
+      reads |= calls.flagsAtReturn().stream().mapToLong(this::bit).sum();
     }
     for (Operand input : inputs) {
       reads |= bits(input);

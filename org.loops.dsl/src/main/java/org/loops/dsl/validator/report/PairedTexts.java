@@ -44,9 +44,7 @@ public final class PairedTexts {
       CompiledCode compiled, Optional<SourceFile> given, IntFunction<Optional<Site>> sites) {
     SourceFile text = given.orElse(compiled.text());
     this.listing = compiled.reader().read(text);
-    this.code =
-        new CompiledCode(
-            text, same -> listing, compiled.target(), compiled.convention(), compiled.hints());
+    this.code = compiled.with(text, same -> listing);
     this.isGiven = given.isPresent();
     this.isEdited = !text.text().equals(compiled.text().text());
     this.own =

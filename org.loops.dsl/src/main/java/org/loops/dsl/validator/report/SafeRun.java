@@ -59,7 +59,7 @@ record SafeRun(
    */
   Ending run(
       AssemblyListing text, long limit, boolean isAligned, Consumer<Emulator.Step> listener) {
-    Integer entry = text.exports().get(function.symbol());
+    Integer entry = text.exports().get(code.symbolOf(function));
     if (entry == null || memory.touched().anyMatch(Emulator::isReserved)) {
       return new Undecided();
     }

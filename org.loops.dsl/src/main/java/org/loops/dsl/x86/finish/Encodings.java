@@ -12,6 +12,7 @@ import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.x86.isa.InstructionSet;
 import org.loops.dsl.x86.isa.X86;
+import org.loops.dsl.x86.isa.X86Feature;
 import org.loops.dsl.x86.isa.X86Register;
 
 /**
@@ -101,7 +102,8 @@ public final class Encodings {
   }
 
   private static boolean isSymmetricVex(Instruction row) {
-    return row.is(Trait.COMMUTATIVE) && row.feature().name().equals("AVX2");
+    return row.is(Trait.COMMUTATIVE)
+        && (row.feature() == X86Feature.AVX || row.feature() == X86Feature.AVX2);
   }
 
   private static boolean isInRegister(Operand operand, boolean longPrefix) {

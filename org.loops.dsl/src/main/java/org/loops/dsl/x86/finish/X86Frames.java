@@ -3,9 +3,11 @@ package org.loops.dsl.x86.finish;
 import static org.loops.dsl.x86.isa.InstructionSet.get;
 
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.backend.frames.Footprint;
 import org.loops.dsl.backend.frames.FrameCode;
@@ -15,6 +17,7 @@ import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.UnwindRule;
 import org.loops.dsl.x86.isa.CallingConvention;
+import org.loops.dsl.x86.isa.InternalRows;
 import org.loops.dsl.x86.isa.X86;
 import org.loops.dsl.x86.isa.X86Condition;
 import org.loops.dsl.x86.isa.X86Register;
@@ -119,6 +122,30 @@ public record X86Frames(CallingConvention convention) implements FrameCode {
             storeZero(out, sum(RSP, COUNTER, 0), bits);
           });
     }
+  }
+
+  @Override
+  public void clearRegisters(CodeRewriter out, List<Register> results, Footprint footprint) {
+    for (Bank bank : List.of(Bank.VECTOR, Bank.GENERAL)) {
+      for (Register each : X86.TARGET.allocatable(bank)) {
+        if (!results.contains(each) && !convention.calleeSaved().contains(each)) {
+          zero(out, get(bank == Bank.VECTOR ? "VPXOR_128" : "XOR_32"), each);
+        }
+      }
+    }
+    if (footprint.writes(Bank.MMX)) {
+      // The epilogue has only marked them as free.
+      X86.TARGET.allocatable(Bank.MMX).forEach(each -> zero(out, InternalRows.PXOR, each));
+      out.effect(InternalRows.EMMS);
+    }
+    // A zero sets ZF and PF, while a sum of 1 sets no flag.
+    out.emit(get("ADD_32"), COUNTER, COUNTER, new Operand.Immediate(1));
+    out.emit(get("MOV_32"), COUNTER, new Operand.Immediate(0));
+  }
+
+  private static void zero(CodeRewriter out, Instruction xor, Register register) {
+    Operand operand = new Operand.Physical(register);
+    out.emit(xor, operand, operand, operand);
   }
 
   @Override

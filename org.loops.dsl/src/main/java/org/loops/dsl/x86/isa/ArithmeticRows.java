@@ -54,7 +54,7 @@ final class ArithmeticRows {
               .as(
                   row ->
                       row.general()
-                          .needs("BMI1")
+                          .needs(X86Feature.BMI1)
                           .in(1, 2)
                           .outFlags()
                           .out(0)
@@ -136,7 +136,7 @@ final class ArithmeticRows {
 
   private static Row carryChain(Row row, Flag carry) {
     return row.general()
-        .needs("ADX")
+        .needs(X86Feature.ADX)
         .in(0, 1)
         .in(carry)
         .out(carry)
@@ -159,7 +159,7 @@ final class ArithmeticRows {
   }
 
   private static Row mulx(Row row) {
-    return row.named("mulx").general().needs("BMI2").in(RDX).commutes();
+    return row.named("mulx").general().needs(X86Feature.BMI2).in(RDX).commutes();
   }
 
   private static Row bothHalves(Row row) {

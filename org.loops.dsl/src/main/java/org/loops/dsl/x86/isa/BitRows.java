@@ -41,18 +41,29 @@ final class BitRows {
           doit("BTS", "gives one bit and sets it", FROM_16)
               .as(row -> bitTest(row).out(0).means(x -> tested(x, x.word(0).or(chosenBit(x))))),
           family("POPCNT", "counts the bits that are set", FROM_16)
-              .as(row -> scan(row).needs("POPCNT").means(x -> ones(x.word(0)))),
+              .as(row -> scan(row).needs(X86Feature.POPCNT).means(x -> ones(x.word(0)))),
           family("LZCNT", "counts the leading zeros", FROM_16)
-              .as(row -> scan(row).needs("ABM").means(x -> zeros(x, Op.COUNT_LEADING_ZEROS))),
+              .as(
+                  row ->
+                      scan(row).needs(X86Feature.ABM).means(x -> zeros(x, Op.COUNT_LEADING_ZEROS))),
           family("TZCNT", "counts the trailing zeros", FROM_16)
-              .as(row -> scan(row).needs("BMI1").means(x -> zeros(x, Op.COUNT_TRAILING_ZEROS))),
+              .as(
+                  row ->
+                      scan(row)
+                          .needs(X86Feature.BMI1)
+                          .means(x -> zeros(x, Op.COUNT_TRAILING_ZEROS))),
           family(
                   "BSR",
                   "gives the place of the highest bit that is set; the word must not be 0",
                   FROM_16)
               .as(row -> scan(row).means(BitRows::highestBit)),
           family("BLSR", "clears the lowest bit that is set", FROM_32)
-              .as(row -> scan(row).needs("BMI1").is(Trait.NOT_IN_JASMIN).means(BitRows::cleared)),
+              .as(
+                  row ->
+                      scan(row)
+                          .needs(X86Feature.BMI1)
+                          .is(Trait.NOT_IN_JASMIN)
+                          .means(BitRows::cleared)),
           family("PEXT", "gathers the bits under a mask at the bottom", FROM_32)
               .as(row -> masked(row, Op.GATHER_BITS)),
           family("PDEP", "scatters the bottom bits under a mask", FROM_32)
@@ -77,7 +88,7 @@ final class BitRows {
   }
 
   private static Row masked(Row row, Op op) {
-    row.general().needs("BMI2").in(1, 2).out(0).form(R, R, R_M);
+    row.general().needs(X86Feature.BMI2).in(1, 2).out(0).form(R, R, R_M);
     return row.means(x -> Outputs.of(x.word(0).apply(op, x.word(1))));
   }
 

@@ -29,17 +29,17 @@ final class CryptoRows {
   static final List<Family> FAMILIES =
       List.of(
           doit("AESENC", "is one round of AES encryption", BLOCK)
-              .as(row -> sseBinary(row, "AES").means(Aes::encrypt)),
+              .as(row -> sseBinary(row, X86Feature.AES).means(Aes::encrypt)),
           doit("AESENCLAST", "is the last round of AES encryption", BLOCK)
-              .as(row -> sseBinary(row, "AES").means(Aes::encryptLast)),
+              .as(row -> sseBinary(row, X86Feature.AES).means(Aes::encryptLast)),
           doit("AESDEC", "is one round of AES decryption", BLOCK)
-              .as(row -> sseBinary(row, "AES").means(Aes::decrypt)),
+              .as(row -> sseBinary(row, X86Feature.AES).means(Aes::decrypt)),
           doit("AESDECLAST", "is the last round of AES decryption", BLOCK)
-              .as(row -> sseBinary(row, "AES").means(Aes::decryptLast)),
+              .as(row -> sseBinary(row, X86Feature.AES).means(Aes::decryptLast)),
           doit("AESIMC", "turns an AES round key into one for decryption", BLOCK)
-              .as(row -> row.needs("AES").in(1).out(0).form(V, V_M).means(Aes::unmixKey)),
+              .as(row -> row.needs(X86Feature.AES).in(1).out(0).form(V, V_M).means(Aes::unmixKey)),
           doit("AESKEYGENASSIST", "substitutes and rotates words for the AES key schedule", BLOCK)
-              .as(row -> controlled(row.needs("AES").in(1)).means(Aes::assistKeySchedule)),
+              .as(row -> controlled(row.needs(X86Feature.AES).in(1)).means(Aes::assistKeySchedule)),
           doit("VAESENC", "is AESENC on each 128-bit half", VECTORS)
               .as(row -> vaes(row).means(Aes::encrypt)),
           doit("VAESENCLAST", "is AESENCLAST on each 128-bit half", VECTORS)
@@ -49,40 +49,45 @@ final class CryptoRows {
           doit("VAESDECLAST", "is AESDECLAST on each 128-bit half", VECTORS)
               .as(row -> vaes(row).means(Aes::decryptLast)),
           doit("VAESIMC", "is AESIMC in the VEX encoding", BLOCK)
-              .as(row -> row.vexUnary().needs("AES").means(Aes::unmixKey)),
+              .as(row -> row.vexUnary().needs(X86Feature.AES).means(Aes::unmixKey)),
           doit("VAESKEYGENASSIST", "is AESKEYGENASSIST in the VEX encoding", BLOCK)
-              .as(row -> row.vexUnaryControlled().needs("AES").means(Aes::assistKeySchedule)),
+              .as(
+                  row ->
+                      row.vexUnaryControlled().needs(X86Feature.AES).means(Aes::assistKeySchedule)),
           doit(
                   "PCLMULQDQ",
                   "multiplies, without carries, the 64-bit halves that bits 0 and 4 pick",
                   BLOCK)
-              .as(row -> controlled(row.needs("PCLMULQDQ").in(0, 1)).means(CryptoRows::carryless)),
+              .as(
+                  row ->
+                      controlled(row.needs(X86Feature.PCLMULQDQ).in(0, 1))
+                          .means(CryptoRows::carryless)),
           doit("VPCLMULQDQ", "is PCLMULQDQ on each 128-bit half", VECTORS)
               .as(
                   row ->
                       row.vexBinaryControlled()
-                          .needs(row.bits() == 256 ? "VPCLMULQDQ" : "PCLMULQDQ")
+                          .needs(row.bits() == 256 ? X86Feature.VPCLMULQDQ : X86Feature.PCLMULQDQ)
                           .means(CryptoRows::carryless)),
           family("VGF2P8MULB", "multiplies bytes in GF(2^8), modulo the polynomial of AES", VECTORS)
               .as(
                   row ->
                       row.vexBinary()
                           .commutes()
-                          .needs("GFNI")
+                          .needs(X86Feature.GFNI)
                           .is(Trait.NOT_IN_JASMIN)
                           .means(CryptoRows::fieldProducts)),
           doit("SHA256RNDS2", "is two rounds of SHA-256", BLOCK)
               .as(
                   row ->
-                      row.needs("SHA_NI")
+                      row.needs(X86Feature.SHA_NI)
                           .in(0, 1, 2)
                           .out(0)
                           .form(V, V_M, kinds(X86Kind.XMM0))
                           .means(Sha256::twoRounds)),
           doit("SHA256MSG1", "begins the next four words of the SHA-256 schedule", BLOCK)
-              .as(row -> sseBinary(row, "SHA_NI").means(Sha256::beginSchedule)),
+              .as(row -> sseBinary(row, X86Feature.SHA_NI).means(Sha256::beginSchedule)),
           doit("SHA256MSG2", "finishes the next four words of the SHA-256 schedule", BLOCK)
-              .as(row -> sseBinary(row, "SHA_NI").means(Sha256::finishSchedule)));
+              .as(row -> sseBinary(row, X86Feature.SHA_NI).means(Sha256::finishSchedule)));
 
   private CryptoRows() {}
 
@@ -91,12 +96,12 @@ final class CryptoRows {
     return row.in(operand(2, 8)).out(0).form(V, V_M, IMM);
   }
 
-  private static Row sseBinary(Row row, String feature) {
+  private static Row sseBinary(Row row, X86Feature feature) {
     return row.needs(feature).in(0, 1).out(0).form(V, V_M);
   }
 
   private static Row vaes(Row row) {
-    return row.vexBinary().needs(row.bits() == 256 ? "VAES" : "AES");
+    return row.vexBinary().needs(row.bits() == 256 ? X86Feature.VAES : X86Feature.AES);
   }
 
   private static Outputs carryless(Arguments x) {

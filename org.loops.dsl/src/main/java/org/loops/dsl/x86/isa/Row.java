@@ -10,17 +10,20 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.loops.dsl.arch.Feature;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Form.Kind;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Instruction.Trait;
+import org.loops.dsl.arch.Meaning;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Spelling;
@@ -45,10 +48,11 @@ final class Row {
   private final List<Form> forms = new ArrayList<>();
   private final Set<Flag> flagsWritten = new HashSet<>();
   private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
-  private String feature = "SSE2";
+  private final Set<Feature> features = new LinkedHashSet<>();
   private Timing timing = Timing.UNSPECIFIED;
   private String att;
   private String intel;
+  private boolean isUnaligned;
   private int narrowestGeneral = 8;
   private UnaryOperator<List<Spelling.Slot>> respelling = UnaryOperator.identity();
   private Computation computation = arguments -> Outputs.of();
@@ -116,7 +120,13 @@ final class Row {
 
   /** An instruction in the VEX encoding, which clears its result register beyond the result. */
   Row vex() {
-    return is(Trait.CLEARS_UPPER_BITS).needs("AVX2");
+    return is(Trait.CLEARS_UPPER_BITS);
+  }
+
+  /** Takes memory at any address, though it has no VEX prefix. */
+  Row unaligned() {
+    isUnaligned = true;
+    return this;
   }
 
   /** Names a general register by 32 bits even where fewer of them count. */
@@ -231,9 +241,9 @@ final class Row {
     return is(Trait.COMMUTATIVE);
   }
 
-  /** The extension, named in capitals as Linux lists it in /proc/cpuinfo. */
-  Row needs(String needed) {
-    feature = needed;
+  /** An extension other than the AVX or AVX2 that its encoding and its width ask for. */
+  Row needs(X86Feature needed) {
+    features.add(needed);
     return this;
   }
 
@@ -248,7 +258,22 @@ final class Row {
   }
 
   Instruction build(String description) {
-    if (!intel.startsWith("v") && inputs.stream().anyMatch(this::canBeVectorInMemory)) {
+    return build(description, this::outcome);
+  }
+
+  /** Another encoding of that row. */
+  Instruction buildAs(Instruction other) {
+    timed(other.timing());
+    return (other.is(Trait.COMMUTATIVE) ? commutes() : this)
+        .build(other.description(), other.meaning());
+  }
+
+  private Instruction build(String description, Meaning meaning) {
+    if (intel.startsWith("v")) {
+      boolean isWide =
+          Stream.concat(inputs.stream(), outputs.stream()).anyMatch(port -> port.bits() > 128);
+      needs(isWide || features.contains(X86Feature.AVX2) ? X86Feature.AVX2 : X86Feature.AVX);
+    } else if (inputs.stream().anyMatch(this::canBeVectorInMemory) && !isUnaligned) {
       is(Trait.LEGACY_SSE);
     }
     return new Instruction(
@@ -260,10 +285,10 @@ final class Row {
         List.copyOf(forms),
         Collections.unmodifiableSet(flagsWritten),
         Collections.unmodifiableSet(traits),
-        new Feature(feature),
+        features.isEmpty() ? List.of(X86Feature.SSE2) : List.copyOf(features),
         new Spelling(List.of(att, intel), List.copyOf(respelling.apply(slots()))),
         timing,
-        this::outcome);
+        meaning);
   }
 
   private Outcome outcome(List<Term> given) {

@@ -82,7 +82,7 @@ final class ShiftRows {
   /** A shift or a rotation into another register. */
   private static Row moving(Row row, Op op) {
     return row.general()
-        .needs("BMI2")
+        .needs(X86Feature.BMI2)
         .out(0)
         .means(x -> Outputs.of(x.word(0).apply(op, count(x, 1))));
   }

@@ -82,7 +82,12 @@ final class ShuffleRows {
                   "VPBLEND",
                   "takes a lane from the second vector where a constant has its bit set",
                   Size.lanes(16, 32))
-              .as(row -> row.byLane().vexBinaryControlled().means(ShuffleRows::blendByBits)),
+              .as(
+                  row ->
+                      (row.lane() == 32 ? row.needs(X86Feature.AVX2) : row)
+                          .byLane()
+                          .vexBinaryControlled()
+                          .means(ShuffleRows::blendByBits)),
           doit(
                   "BLENDV",
                   "takes a lane from the second vector where the third has its top bit set",

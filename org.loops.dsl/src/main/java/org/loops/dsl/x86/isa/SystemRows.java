@@ -46,7 +46,7 @@ final class SystemRows {
                   "RDTSCP",
                   "is RDTSC after all earlier instructions, and also gives the processor's id",
                   FROM_32)
-              .as(row -> effect(row).clearsFrom32().needs("RDTSCP").out(RDX, RAX, RCX)));
+              .as(row -> effect(row).clearsFrom32().needs(X86Feature.RDTSCP).out(RDX, RAX, RCX)));
 
   private SystemRows() {}
 

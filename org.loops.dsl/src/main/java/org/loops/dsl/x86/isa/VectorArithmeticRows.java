@@ -41,7 +41,7 @@ final class VectorArithmeticRows {
           doit("POR", "is bitwise or on MMX registers", Size.only(64))
               .as(row -> row.in(0, 1).out(0).form(MM, MM_M).commutes().means(x -> x.zip(Term::or))),
           doit("VPTEST", "sets ZF if a & b is 0, and CF if !a & b is 0", VECTORS)
-              .as(row -> row.needs("AVX2").in(0, 1).outFlags().form(V, V_M).means(x -> test(x))),
+              .as(row -> row.in(0, 1).outFlags().form(V, V_M).means(x -> test(x))),
           doit("VPADD", "adds lanes", ANY_LANES).as(row -> symmetric(row, Term::add)),
           doit(
                   "PADD",
@@ -143,7 +143,10 @@ final class VectorArithmeticRows {
   }
 
   private static Row byOwnCount(Row row, BinaryOperator<Term> shift) {
-    return lanewise(row, shift).needs(row.lane() == 16 ? "AVX512BW" : "AVX2");
+    lanewise(row, shift);
+    return row.lane() == 16
+        ? row.needs(X86Feature.AVX512BW).needs(X86Feature.AVX512VL)
+        : row.needs(X86Feature.AVX2);
   }
 
   private static Term average(Term a, Term b) {

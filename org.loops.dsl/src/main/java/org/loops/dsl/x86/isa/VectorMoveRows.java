@@ -96,6 +96,7 @@ final class VectorMoveRows {
                   row ->
                       row.byLane()
                           .vex()
+                          .needs(X86Feature.AVX2)
                           .in(operand(1, row.lane()))
                           .out(0)
                           .form(V, V_M)
@@ -123,7 +124,7 @@ final class VectorMoveRows {
   }
 
   private static Row storeHalf(Row row) {
-    return row.needs("AVX2").in(operand(1, 128)).out(0).form(M, V);
+    return row.in(operand(1, 128)).out(0).form(M, V);
   }
 
   private static Row extension(Row row, String stem, boolean signed) {

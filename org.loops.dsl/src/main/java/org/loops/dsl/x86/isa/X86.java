@@ -6,6 +6,7 @@ import java.util.Set;
 import org.loops.dsl.arch.AddressModes;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Feature;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Idiom;
 import org.loops.dsl.arch.Instruction;
@@ -103,6 +104,11 @@ public enum X86 implements Target {
       case "RET" -> PointerEffect.RETURN;
       default -> PointerEffect.OTHER;
     };
+  }
+
+  @Override
+  public List<Feature> featuresOfWords(int bits) {
+    return bits > 128 ? List.of(X86Feature.AVX2) : List.of();
   }
 
   @Override

@@ -21,6 +21,7 @@ import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.TwosComplement;
 import org.loops.dsl.x86.isa.InstructionSet;
 import org.loops.dsl.x86.isa.InternalRows;
+import org.loops.dsl.x86.isa.SseRows;
 import org.loops.dsl.x86.isa.X86Condition;
 import org.loops.dsl.x86.isa.X86Kind;
 
@@ -40,7 +41,8 @@ final class Mnemonics {
   Mnemonics(boolean intel, Function<String, Operand> destinations) {
     this.intel = intel;
     this.destinations = destinations;
-    for (Instruction row : Iterables.concat(InstructionSet.all(), InternalRows.ALL)) {
+    for (Instruction row :
+        Iterables.concat(InstructionSet.all(), InternalRows.ALL, SseRows.all())) {
       String mnemonic = row.spelling().mnemonics().get(intel ? 1 : 0);
       if (row.inputs().contains(new Port.Tested())) {
         for (Condition each : X86Condition.values()) {

@@ -32,7 +32,7 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
   private static final Pattern BLANKS = Pattern.compile("[ \t]+");
   private static final Pattern COMMA = Pattern.compile(",(?![^(]*\\))");
 
-  /** What speaks only to debuggers and profilers. */
+  /** What speaks only to debuggers and profilers, or keeps a symbol within its library. */
   private static final Pattern REMARK =
       Pattern.compile(
           String.join(
@@ -41,6 +41,7 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
               "\\.cfi_(?:adjust_cfa_offset|def_cfa(?:_register|_offset)?|(?:rel_)?offset|restore|escape) [-\\w%, ]+",
               "\\.loc \\d+ \\d+(?: \\d+)?",
               "\\.file (?:\\d+ )?\"(?:[^\"\\\\]++|\\\\[0-7]{3})*+\"",
+              "\\.(?:hidden|private_extern) [A-Za-z_]\\w*",
               "\\.type " + OperandReader.NAME + ", ?@function",
               "\\.size " + OperandReader.NAME + ", ?\\. ?- ?" + OperandReader.NAME));
 

@@ -136,7 +136,13 @@ record Primitives(Builder code, Words words, Moves moves) {
       Value low = code.temporary(128);
       Value spread = code.temporary(bits);
       code.emit(row(code, "VMOV", 64), low, moves.inRegister(msf, 64));
-      code.emit(row(code, "VPBROADCAST_" + bits / 64 + "u64"), spread, low);
+      String broadcast = "VPBROADCAST_" + bits / 64 + "u64";
+      if (bits > 128 || Rows.isAllowed(code, broadcast)) {
+        code.emit(row(code, broadcast), spread, low);
+      } else {
+        code.emit(row(code, "VPUNPCKL_2u64"), spread, low, low);
+        value = moves.inRegister(value, bits);
+      }
       Value result = results.register(target, bits);
       code.emit(row(code, "VPOR", bits), result, spread, moves.withoutImmediate(value, bits));
     } else if (value instanceof Operand.Memory

@@ -208,7 +208,8 @@ record Scalars(Builder code, Words words, Moves moves) {
     int bits = WordPatterns.bits(node);
     if (node.op() != BinaryOp.AND
         || bits < 32
-        || !(node.left() instanceof Expr.Unary not && not.op() == Expr.UnaryOp.NOT)) {
+        || !(node.left() instanceof Expr.Unary not && not.op() == Expr.UnaryOp.NOT)
+        || !Rows.isAllowed(code, "ANDN_" + bits)) {
       return false;
     }
     Value inverted = words.register(not.operand(), bits);

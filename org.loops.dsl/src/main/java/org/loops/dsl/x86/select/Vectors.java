@@ -15,7 +15,7 @@ import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 import org.loops.dsl.term.TwosComplement;
 
-/** The operators on {@code u128} and {@code u256}, all in the three-operand VEX encoding. */
+/** The operators on {@code u128} and {@code u256}, in the VEX encoding if the processor has it. */
 record Vectors(Builder code, Words words, Moves moves) {
 
   void compute(Value result, Expr expr) {
@@ -82,6 +82,9 @@ record Vectors(Builder code, Words words, Moves moves) {
     }
     if (node.op().isShift()) {
       code.emit(row(code, name), result, words.register(node.left(), bits), count(node.right()));
+    } else if (name.equals("VPMULL_4u32") && !code.options().features().allows(row(code, name))) {
+      new Lanes(code, words)
+          .multiply(result, words.register(node.left(), bits), words.register(node.right(), bits));
     } else {
       emit(row(code, name), result, node.left(), node.right());
     }
@@ -119,9 +122,12 @@ record Vectors(Builder code, Words words, Moves moves) {
         row, result, moves.inRegister(mirrored ? second : first, bits), mirrored ? first : second);
   }
 
+  /** The SSE encoding would need its memory aligned. */
   private Operand second(Expr expr, int bits) {
     Operand operand = words.source(expr, bits);
-    return operand instanceof Operand.Immediate ? moves.inRegister(operand, bits) : operand;
+    return operand instanceof Operand.Immediate || !Rows.isAllowed(code, "VPXOR_128")
+        ? moves.inRegister(operand, bits)
+        : operand;
   }
 
   private Refusal unsupported(Expr expr) {

@@ -30,7 +30,7 @@ public final class Words implements WordPatterns {
   final Addresses addresses;
   private final Conditions conditions;
   final Scalars scalars;
-  private final Vectors vectors;
+  final Vectors vectors;
 
   public Words(Builder code) {
     this.code = code;
@@ -157,6 +157,11 @@ public final class Words implements WordPatterns {
   @Override
   public void primitive(Statement.Operation operation, Operator.Primitive primitive) {
     new Primitives(code, this, moves).select(operation, primitive);
+  }
+
+  @Override
+  public boolean substitute(Statement.Operation operation, Instruction row) {
+    return new Lanes(code, this).select(operation, row);
   }
 
   @Override

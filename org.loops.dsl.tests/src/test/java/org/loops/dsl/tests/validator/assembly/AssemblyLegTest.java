@@ -8,6 +8,7 @@ import com.google.common.collect.Maps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -300,7 +301,11 @@ class AssemblyLegTest {
             given.contains("windows") ? "windows" : "linux",
             given.contains("debug"),
             given.stream().filter(AssemblyOptions.STACK_ZERO::contains).findFirst(),
-            OptionalInt.empty());
+            OptionalInt.empty(),
+            false,
+            Optional.empty(),
+            "",
+            false);
     Options options = Options.builder().optimise(!given.contains("O0")).target(file).build();
     return Driver.stages(
             Tools.RESOURCES.resolve("validator/assembly/" + program + ".jazz"), options)
@@ -392,10 +397,11 @@ class AssemblyLegTest {
   }
 
   private static CompiledCode withText(CompiledCode code, SourceFile text) {
-    return new CompiledCode(text, code.reader(), code.target(), code.convention(), code.hints());
+    return code.with(text, code.reader());
   }
 
   private static CompiledCode withHints(CompiledCode code, CodeHints hints) {
-    return new CompiledCode(code.text(), code.reader(), code.target(), code.convention(), hints);
+    return new CompiledCode(
+        code.text(), code.reader(), code.target(), code.convention(), code.promises(), hints);
   }
 }

@@ -2,10 +2,11 @@ package org.loops.dsl.backend.emit;
 
 import java.util.List;
 import java.util.Optional;
+import org.loops.dsl.arch.Feature;
 import org.loops.dsl.ir.Type;
 
-/** What C needs to be told to call a target's export functions, under one convention. */
-public interface CTypes {
+/** What C and Rust need to be told to call a target's export functions, under one convention. */
+public interface ForeignTypes {
   /** What stands before each prototype. */
   String attribute();
 
@@ -13,6 +14,12 @@ public interface CTypes {
   String vectorHeader();
 
   String vector(int bits);
+
+  /** What follows {@code extern} in Rust. */
+  String rustAbi();
+
+  /** As Rust's test of the processor spells it. */
+  String rustFeature(Feature feature);
 
   /** What C cannot do, if it cannot call a function of these types. */
   Optional<String> obstacle(List<Type> parameters, List<Type.Word> results);
