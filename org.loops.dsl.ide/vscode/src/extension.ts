@@ -41,6 +41,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     notice,
     vscode.commands.registerCommand("loopc.showAssembly", show("assembly")),
     vscode.commands.registerCommand("loopc.showLowered", show("lowered")),
+    vscode.commands.registerCommand("loopc.runTestAtCursor", runTestAtCursor),
     vscode.commands.registerCommand("loopc.restart", restart),
     vscode.workspace.registerFileSystemProvider(SCHEME, new ListingFiles(listings), { isReadonly: true, isCaseSensitive: true }),
     listings.onDidChangeOrigins(mark),
@@ -70,6 +71,15 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.window.onDidChangeVisibleTextEditors(mark),
   );
   await restart();
+}
+
+/** The server has the command, which its lenses carry too. */
+async function runTestAtCursor(): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (editor && isSource(editor.document)) {
+    const { line, character } = editor.selection.active;
+    await vscode.commands.executeCommand("loopc.runTest", editor.document.uri.toString(), { line, character });
+  }
 }
 
 /** It may be gone again already. */

@@ -101,6 +101,24 @@ async function moveSource(workbench: Workbench, folder: string): Promise<void> {
   await workbench.command("View: Close All Editor Groups");
 }
 
+async function runTest(workbench: Workbench): Promise<void> {
+  const marks = workbench.editor(0).locator(".squiggly-error");
+  await workbench.pick("halves.jazz", "halves.jazz");
+  await workbench.editor(0).locator(".codelens-decoration").getByText("Run test").click();
+  await workbench.toast("halves failed").getByText("left: 42").waitFor();
+  await marks.waitFor();
+  await workbench.passed("failed-test");
+
+  await workbench.goTo(4, 30);
+  await workbench.page.keyboard.type("2");
+  await marks.waitFor({ state: "detached" });
+  await workbench.command("Run Test at Cursor");
+  await workbench.toast("halves passed").waitFor();
+  await workbench.passed("passed-test");
+  await workbench.command("Clear All Notifications");
+  await workbench.command("Revert and Close Editor");
+}
+
 async function leak(workbench: Workbench): Promise<void> {
   const { page } = workbench;
   const marks = workbench.editor(0).locator(".squiggly-error");
@@ -237,6 +255,7 @@ async function browse(executablePath: string, address: string, folder: string, s
     await edit(workbench);
     await showListings(workbench);
     await moveSource(workbench, folder);
+    await runTest(workbench);
     await leak(workbench);
     await findLibraries(workbench, folder);
     await changeOnDisk(workbench, folder);

@@ -5,6 +5,7 @@ import static com.google.common.truth.Truth.assertWithMessage;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -53,6 +54,12 @@ class ExamplesTest {
     assertWithMessage("%s", run.err()).that(run.status()).isEqualTo(0);
     assertThat(run.err()).contains(": safe");
     assertThat(run.err()).doesNotContainMatch("any address|infinity|[0-9]{10}");
+  }
+
+  @Test
+  void theirTestsPass() {
+    Invocation run = Invocation.of(Stream.concat(Stream.of("test"), examples().stream()).toArray());
+    assertWithMessage("%s", run.err()).that(run.status()).isEqualTo(0);
   }
 
   @Test

@@ -39,6 +39,7 @@ class WalkthroughTest {
         "architecture.md",
         "vector-loops.md",
         "constant-time.md",
+        "testing.md",
         "validation.md"
       })
   void thePageIsTrue(String name) {
@@ -66,7 +67,8 @@ class WalkthroughTest {
       String shown = command.group(2);
       assertWithMessage("%s", command.group(1))
           .that(finished)
-          .isEqualTo(new Tools.Finished(shown.contains("error[") ? 1 : 0, shown));
+          .isEqualTo(
+              new Tools.Finished(shown.matches("(?s).*(error\\[|\"error\").*") ? 1 : 0, shown));
     }
   }
 

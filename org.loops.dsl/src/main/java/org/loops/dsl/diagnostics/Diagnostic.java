@@ -17,6 +17,11 @@ public record Diagnostic(
     return new Diagnostic(code, span, message, List.of(), List.of(), List.of());
   }
 
+  /** The same message under another code. */
+  public Diagnostic as(Code other) {
+    return new Diagnostic(other, span, message, labels, cures, fixes);
+  }
+
   public Diagnostic label(Span where, String text) {
     return new Diagnostic(code, span, message, plus(labels, new Label(where, text)), cures, fixes);
   }

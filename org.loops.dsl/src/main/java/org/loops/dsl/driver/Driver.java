@@ -46,7 +46,12 @@ public final class Driver {
   }
 
   public static Compilation compile(Pipeline.Checked checked, Options options, Observer observer) {
-    Run run = new Run(options, observer, Pass.VALIDATION);
+    return compileUntil(Pass.VALIDATION, checked, options, observer);
+  }
+
+  static Compilation compileUntil(
+      Pass last, Pipeline.Checked checked, Options options, Observer observer) {
+    Run run = new Run(options, observer, last);
     checked.diagnostics().forEach(run.reporter()::report);
     return onDeepStack(() -> afterFrontEnd(checked.source(), run));
   }

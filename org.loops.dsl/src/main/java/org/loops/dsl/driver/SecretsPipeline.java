@@ -100,16 +100,10 @@ public final class SecretsPipeline {
   }
 
   /** The compiler only warns of an annotation that it ignores, but a verdict needs its levels. */
-  private static Diagnostic asErrorIfOfLevels(Diagnostic warning, Pipeline.Checked source) {
+  static Diagnostic asErrorIfOfLevels(Diagnostic warning, Pipeline.Checked source) {
     return source.source().ignoredAnnotations().stream()
             .anyMatch(each -> each.warning().equals(warning) && OF_LEVELS.contains(each.meant()))
-        ? new Diagnostic(
-            Code.BAD_SECURITY_TYPE,
-            warning.span(),
-            warning.message(),
-            warning.labels(),
-            warning.cures(),
-            warning.fixes())
+        ? warning.as(Code.BAD_SECURITY_TYPE)
         : warning;
   }
 

@@ -111,10 +111,14 @@ public final class Interpreter {
 
   void spend(long count, Span where) {
     steps += count;
-    if (steps > patience.steps()) {
+    if (isOutOfSteps()) {
       String message = "the run goes past the limit of " + patience.steps() + " steps";
       throw new Refusal(Code.LIMIT_EXCEEDED, where, message);
     }
+  }
+
+  boolean isOutOfSteps() {
+    return steps > patience.steps();
   }
 
   void spendOnBytes(long count, Span where) {

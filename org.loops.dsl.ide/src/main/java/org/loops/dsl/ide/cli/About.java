@@ -10,11 +10,13 @@ import org.loops.dsl.driver.Driver;
 final class About {
   private About() {}
 
-  /** The version number is in the jar's manifest. */
   static String version() {
-    String number =
-        Objects.toString(About.class.getPackage().getImplementationVersion(), "(unpackaged)");
-    return "loopc " + number + ", for Jasmin 2026.03.2 on x86-64\n";
+    return "loopc " + number() + ", for Jasmin 2026.03.2 on x86-64\n";
+  }
+
+  /** It is in the jar's manifest. */
+  static String number() {
+    return Objects.toString(About.class.getPackage().getImplementationVersion(), "(unpackaged)");
   }
 
   static String intrinsics() {

@@ -59,7 +59,7 @@ final class CompileCommand implements Callable<Integer> {
       description = "Write what OUTPUT depends on, as a rule for make.")
   Optional<Path> rule = Optional.empty();
 
-  @Mixin ColourFlag colour = new ColourFlag();
+  @Mixin MessageFlags messages = new MessageFlags();
 
   @Option(names = "-help-intrinsics", description = "List the instructions.")
   boolean listsIntrinsics;
@@ -90,9 +90,13 @@ final class CompileCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    terminal = colour.applyTo(terminal);
-    if (flags.check().isPresent() && (printsVersion || listsIntrinsics || printsDependencies)) {
+    terminal = messages.applyTo(terminal);
+    boolean prints = printsVersion || listsIntrinsics || printsDependencies;
+    if (flags.check().isPresent() && prints) {
       throw usage(flags.check().get() + " cannot go with an option that only prints and stops");
+    }
+    if (terminal.report().isWanted() && (prints || !flags.printed(output.isPresent()).isEmpty())) {
+      throw usage("--format takes standard output, so no other option can print there");
     }
     if (printsVersion || listsIntrinsics) {
       terminal.print(printsVersion ? About.version() : About.intrinsics());
@@ -142,7 +146,7 @@ final class CompileCommand implements Callable<Integer> {
 
   private int printDependencies(Pipeline.Checked checked, Options options) {
     if (checked.isRefused()) {
-      terminal.report(checked.diagnostics(), options.warnings()::isFatal);
+      terminal.report(checked.diagnostics(), options.warnings()::isFatal, checked.source());
       return Main.REFUSED;
     }
     terminal.print(

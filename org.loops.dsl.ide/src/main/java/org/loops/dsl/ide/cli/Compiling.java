@@ -12,6 +12,7 @@ import org.loops.dsl.Pass;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.Validation;
+import org.loops.dsl.driver.AllChecks;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ide.terminal.Failure;
 import org.loops.dsl.ide.terminal.Terminal;
@@ -39,10 +40,14 @@ final class Compiling {
     return on(entry, () -> Pipeline.check(entry, options, observer));
   }
 
+  AllChecks.Result checkAll(Path entry) {
+    return on(entry, () -> AllChecks.run(entry, options, observer));
+  }
+
   /** Hands the result on if all that was asked for holds, and gives the exit status. */
   int run(Path entry, Pass last, PrintWriter verdicts, Consumer<Compilation> delivery) {
     Compilation result = on(entry, () -> Pipeline.compileUntil(last, entry, options, observer));
-    terminal.report(result.diagnostics(), options.warnings()::isFatal);
+    terminal.report(result.diagnostics(), options.warnings()::isFatal, result.source());
     result.safety().ifPresent(report -> terminal.err().append(report.text()).flush());
     result.validation().ifPresent(found -> verdicts.append(found.text()).flush());
     if (result.isRefused()) {
@@ -75,7 +80,7 @@ final class Compiling {
   }
 
   /** A check must not pass without having seen each function that is named. */
-  private void checkSlices(Analysis source) {
+  void checkSlices(Analysis source) {
     for (String name : options.slice()) {
       Optional<Function> named =
           source.program().functions().stream().filter(each -> each.isNamed(name)).findFirst();

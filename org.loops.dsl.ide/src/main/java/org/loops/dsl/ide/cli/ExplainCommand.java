@@ -1,13 +1,10 @@
 package org.loops.dsl.ide.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.io.Resources;
-import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.ide.terminal.Explanations;
 import org.loops.dsl.ide.terminal.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -15,7 +12,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code loopc explain CODE}. The pages are Markdown resources, one for each code. */
+/** {@code loopc explain CODE}. */
 @Command(name = "explain", description = "Explain a code such as E0302, or list all codes.")
 final class ExplainCommand implements Callable<Integer> {
   @Spec CommandSpec command;
@@ -33,13 +30,12 @@ final class ExplainCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() {
     if (id.isPresent()) {
-      terminal.print(page(code(id.get())));
+      terminal.print(Explanations.page(code(id.get())));
     } else {
       for (Code code : Code.values()) {
-        String heading = page(code).lines().findFirst().orElseThrow();
-        terminal.print(heading.replaceFirst("^# ", "") + "\n");
+        terminal.print(code.id() + ": " + Explanations.title(code) + "\n");
       }
     }
     return Main.DONE;
@@ -54,10 +50,5 @@ final class ExplainCommand implements Callable<Integer> {
                 new ParameterException(
                     command.commandLine(),
                     "there is no code `" + wanted + "`; `loopc explain` lists them"));
-  }
-
-  private static String page(Code code) throws IOException {
-    String name = "/explanations/" + code.id() + ".md";
-    return Resources.toString(Resources.getResource(ExplainCommand.class, name), UTF_8);
   }
 }

@@ -13,6 +13,7 @@ import org.loops.dsl.ide.terminal.OutputFile;
 import org.loops.dsl.ide.terminal.Terminal;
 import org.loops.dsl.syntax.SourceFormatter;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -25,7 +26,9 @@ final class FormatCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE", arity = "1..*", description = "Source files.")
   List<Path> files = List.of();
 
-  private final Terminal terminal;
+  @Mixin MessageFlags messages = new MessageFlags();
+
+  private Terminal terminal;
 
   FormatCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -33,6 +36,7 @@ final class FormatCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    terminal = messages.applyTo(terminal);
     SourceFormatter formatter = new SourceFormatter();
     int status = Main.DONE;
     for (Path file : files) {
@@ -56,7 +60,9 @@ final class FormatCommand implements Callable<Integer> {
     if (formatted.isEmpty() || Arrays.equals(formatted.get(), saved)) {
       return formatted.isPresent();
     }
-    if (checks) {
+    if (checks && terminal.report().isWanted()) {
+      terminal.error(file + " is not formatted");
+    } else if (checks) {
       terminal.print(file + "\n");
     } else {
       OutputFile.write(file, formatted.get(), terminal.caller());

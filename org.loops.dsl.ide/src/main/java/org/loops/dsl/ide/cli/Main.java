@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.ide.terminal.Failure;
+import org.loops.dsl.ide.terminal.Report;
 import org.loops.dsl.ide.terminal.Terminal;
 import org.loops.dsl.syntax.SourceParser;
 import picocli.CommandLine;
@@ -45,6 +46,9 @@ public final class Main {
 
   private static int run(CommandLine loopc, List<String> arguments, Terminal terminal) {
     int status = loopc.execute(arguments.toArray(String[]::new));
+    if (status != BAD_USAGE && terminal.report().isWanted()) {
+      terminal.print(terminal.report().text(About.number(), status));
+    }
     if (terminal.out().checkError() && status == DONE) {
       terminal.error(OUTPUT_LOST);
       return REFUSED;
@@ -65,6 +69,8 @@ public final class Main {
 
   static CommandLine commandLine(Terminal terminal) {
     CommandLine loopc = new CommandLine(new CompileCommand(terminal));
+    loopc.addSubcommand(new CheckCommand(terminal));
+    loopc.addSubcommand(new TestCommand(terminal));
     loopc.addSubcommand(new ExplainCommand(terminal));
     loopc.addSubcommand(new SecretsCommand(terminal));
     loopc.addSubcommand(new ValidateCommand(terminal));
@@ -134,12 +140,12 @@ public final class Main {
       return BUG;
     }
     String where = failure instanceof PassFailure ? " " + failure.getMessage() : ": " + failure;
-    terminal
-        .err()
-        .println(
-            "loopc: internal error"
-                + where.lines().findFirst().orElseThrow()
-                + " (a bug in loopc; -debug shows where)");
+    String message =
+        "internal error"
+            + where.lines().findFirst().orElseThrow()
+            + " (a bug in loopc; -debug shows where)";
+    terminal.err().println("loopc: " + message);
+    terminal.report().add(new Report.Remark(message, true));
     if (parsed.originalArgs().contains("-debug")) {
       failure.printStackTrace(terminal.err());
     }

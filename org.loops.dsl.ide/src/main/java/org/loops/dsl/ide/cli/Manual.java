@@ -28,6 +28,7 @@ public final class Manual {
           "-system",
           "-call-conv",
           "-wea",
+          "-auto-spill",
           "-timings",
           "--dump-after",
           "-color",
@@ -71,18 +72,16 @@ public final class Manual {
   }
 
   private static String manPage(CommandLine loopc) {
-    String options =
-        options(loopc.getCommandSpec())
-            .map(option -> entry(usage(option), option.description()[0]))
-            .collect(joining());
-    String commands =
-        loopc.getSubcommands().values().stream()
-            .map(
-                command ->
-                    entry(
-                        command.getCommandSpec().qualifiedName(),
-                        command.getCommandSpec().usageMessage().description()[0]))
-            .collect(joining());
+    List<String> options = entries(loopc).toList();
+    StringBuilder commands = new StringBuilder();
+    for (CommandLine command : loopc.getSubcommands().values()) {
+      CommandSpec spec = command.getCommandSpec();
+      commands.append(entry(spec.qualifiedName(), spec.usageMessage().description()[0]));
+      commands.append(
+          entries(command)
+              .filter(each -> !options.contains(each))
+              .collect(joining("", ".RS\n", ".RE\n")));
+    }
     return """
         .TH LOOPC 1
         .SH NAME
@@ -96,7 +95,7 @@ public final class Manual {
         Unlike jasminc, it is not formally verified, but \\fB\\-\\-validate\\fR proves one compilation right.
         .SH OPTIONS
         %s.SH COMMANDS
-        Each lists its own options under \\fB\\-\\-help\\fR.
+        These are the options that the compiler lacks. \\fB\\-\\-help\\fR lists all that a command takes.
 
         %s.SH ENVIRONMENT
         %s%s%s%s%s.SH EXIT STATUS
@@ -104,13 +103,18 @@ public final class Manual {
         2 for bad usage, 3 for a bug in loopc. A failed run leaves the output file as it was.
         """
         .formatted(
-            options,
+            String.join("", options),
             commands,
             entry("JASMINPATH", "NAME=DIR pairs as for -I, separated by colons."),
             entry("JAVA_HOME, LOOPC_JAVA_OPTS", "The Java runtime to use, and options for it."),
             entry("LOOPC_SERVER", "If 1, commands run in a resident compiler, which is faster."),
             entry("LOOPC_SERVER_IDLE", "The seconds after which that exits if it has no work."),
             entry("XDG_CACHE_HOME", "Where an archive that shortens start-up is kept."));
+  }
+
+  private static Stream<String> entries(CommandLine command) {
+    return options(command.getCommandSpec())
+        .map(option -> entry(usage(option), option.description()[0]));
   }
 
   private static String entry(String term, String text) {

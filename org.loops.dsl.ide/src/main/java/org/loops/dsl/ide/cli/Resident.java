@@ -26,7 +26,7 @@ public final class Resident implements Server.Handler {
   private static final Set<String> NOT_SERVED = Set.of("lsp", "server", "-help", "--help");
 
   /** A terminal is shown the progress of these, and a server's output comes only in the end. */
-  private static final Set<String> LONG = Set.of("validate", "--validate");
+  private static final Set<String> LONG = Set.of("validate", "--validate", "check", "test");
 
   private static final Duration IDLE_LIMIT = Duration.ofMinutes(15);
 

@@ -15,6 +15,7 @@ import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.Warnings;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.driver.Driver;
 import org.loops.dsl.ide.terminal.Terminal;
@@ -64,8 +65,9 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin Libraries libraries = new Libraries();
   @Mixin ParamFlags params = new ParamFlags();
+  @Mixin MessageFlags messages = new MessageFlags();
 
-  private final Terminal terminal;
+  private Terminal terminal;
   private final Memory memory = new Memory(List.of());
   private final List<Buffer> buffers = new ArrayList<>();
 
@@ -75,6 +77,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    terminal = messages.applyTo(terminal);
     Libraries.warnings(terminal.environment())
         .forEach(message -> terminal.warn(message, Warnings.DEFAULT));
     CompileCommand.requireReadable(file, terminal.caller());
@@ -85,7 +88,7 @@ final class RunCommand implements Callable<Integer> {
             .sources(terminal.caller())
             .build();
     Pipeline.Checked checked = Pipeline.check(file, options, Observer.NONE);
-    terminal.report(checked.diagnostics());
+    terminal.report(checked.diagnostics(), Diagnostic::isError, checked.source());
     if (checked.isRefused()) {
       return Main.REFUSED;
     }

@@ -154,7 +154,7 @@ final class SecretsCommand implements Callable<Integer> {
   @Mixin ParamFlags params = new ParamFlags();
   @Mixin TargetFlags target = new TargetFlags();
   @Mixin SpillFlags spills = new SpillFlags();
-  @Mixin ColourFlag colour = new ColourFlag();
+  @Mixin MessageFlags messages = new MessageFlags();
 
   private Terminal terminal;
 
@@ -164,7 +164,7 @@ final class SecretsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    terminal = colour.applyTo(terminal);
+    terminal = messages.applyTo(terminal);
     if (printsVersion) {
       terminal.print(About.version());
       return Main.DONE;
@@ -180,7 +180,7 @@ final class SecretsCommand implements Callable<Integer> {
       // Some of the front end's warnings are errors here, so it must give them all.
       Pipeline.Checked source = Pipeline.check(file, options(Warnings.DEFAULT), Observer.NONE);
       SecretsPipeline.Verdict verdict = SecretsPipeline.check(source, options, request);
-      terminal.reportAll(verdict.diagnostics(), options.warnings()::isFatal);
+      terminal.reportAll(verdict.diagnostics(), options.warnings()::isFatal, source.source());
       if (verdict.isRefused()) {
         return Main.REFUSED;
       }

@@ -37,9 +37,9 @@ final class ValidateCommand implements Callable<Integer> {
 
   @Mixin Flags flags = new Flags();
   @Mixin Tracing tracing = new Tracing();
-  @Mixin ColourFlag colour = new ColourFlag();
+  @Mixin MessageFlags messages = new MessageFlags();
 
-  private final Terminal terminal;
+  private Terminal terminal;
 
   ValidateCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -52,9 +52,10 @@ final class ValidateCommand implements Callable<Integer> {
           command.commandLine(),
           "`validate` gives only verdicts; for output, use `loopc --validate`");
     }
+    terminal = messages.applyTo(terminal);
     flags.validation.validates = true;
     flags.validation.assembly = assembly.map(this::read);
-    Compiling compiling = new Compiling(flags, tracing, colour.applyTo(terminal));
+    Compiling compiling = new Compiling(flags, tracing, terminal);
     return compiling.run(file, Pass.VALIDATION, terminal.out(), result -> {});
   }
 

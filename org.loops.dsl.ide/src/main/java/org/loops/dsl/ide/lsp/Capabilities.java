@@ -3,6 +3,7 @@ package org.loops.dsl.ide.lsp;
 import java.util.List;
 import org.eclipse.lsp4j.CodeActionKind;
 import org.eclipse.lsp4j.CodeActionOptions;
+import org.eclipse.lsp4j.CodeLensOptions;
 import org.eclipse.lsp4j.CompletionOptions;
 import org.eclipse.lsp4j.ExecuteCommandOptions;
 import org.eclipse.lsp4j.RenameOptions;
@@ -51,13 +52,15 @@ final class Capabilities {
     all.setCompletionProvider(new CompletionOptions(false, List.of("#", ":", "[", "\"", "/")));
     all.setHoverProvider(true);
     all.setInlayHintProvider(true);
+    all.setCodeLensProvider(new CodeLensOptions(false));
     List<String> kinds = List.of(CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite);
     all.setCodeActionProvider(
         client.has(Feature.ACTION_LITERALS)
             ? Either.forRight(new CodeActionOptions(kinds))
             : Either.forLeft(true));
     all.setExecuteCommandProvider(
-        new ExecuteCommandOptions(List.of(Commands.APPLY_EDIT, Commands.SET_INCLUDE_PATH)));
+        new ExecuteCommandOptions(
+            List.of(Commands.APPLY_EDIT, Commands.SET_INCLUDE_PATH, Commands.RUN_TEST)));
     all.setDocumentFormattingProvider(true);
     return all;
   }

@@ -19,6 +19,8 @@ import java.util.function.UnaryOperator;
 import org.eclipse.lsp4j.ApplyWorkspaceEditParams;
 import org.eclipse.lsp4j.CodeAction;
 import org.eclipse.lsp4j.CodeActionParams;
+import org.eclipse.lsp4j.CodeLens;
+import org.eclipse.lsp4j.CodeLensParams;
 import org.eclipse.lsp4j.Command;
 import org.eclipse.lsp4j.CompletionItem;
 import org.eclipse.lsp4j.CompletionList;
@@ -49,6 +51,7 @@ import org.eclipse.lsp4j.Location;
 import org.eclipse.lsp4j.LocationLink;
 import org.eclipse.lsp4j.MessageParams;
 import org.eclipse.lsp4j.MessageType;
+import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.PrepareRenameDefaultBehavior;
 import org.eclipse.lsp4j.PrepareRenameParams;
 import org.eclipse.lsp4j.PrepareRenameResult;
@@ -100,6 +103,7 @@ import org.loops.dsl.ide.lsp.views.Highlighting;
 import org.loops.dsl.ide.lsp.views.Hovers;
 import org.loops.dsl.ide.lsp.views.InlayHints;
 import org.loops.dsl.ide.lsp.views.Listing;
+import org.loops.dsl.ide.lsp.views.TestLenses;
 import org.loops.dsl.ide.lsp.workspace.CheckedFile;
 import org.loops.dsl.ide.lsp.workspace.Settings;
 import org.loops.dsl.ide.lsp.workspace.Workspace;
@@ -250,6 +254,11 @@ public final class JasminLanguageServer extends LanguageServerImpl {
       var edit = new ApplyWorkspaceEditParams(Commands.argument(params, 0, WorkspaceEdit.class));
       return getLanguageClient().applyEdit(edit).thenApply(response -> null);
     }
+    if (command.equals(Commands.RUN_TEST)) {
+      var document = new TextDocumentIdentifier(Commands.argument(params, 0, String.class));
+      Position cursor = Commands.argument(params, 1, Position.class);
+      return inFile(document, file -> runTest(file, cursor));
+    }
     if (!command.equals(Commands.SET_INCLUDE_PATH)) {
       throw Lifecycle.error(
           ResponseErrorCode.MethodNotFound, "loopc has no command `" + command + "`");
@@ -258,6 +267,12 @@ public final class JasminLanguageServer extends LanguageServerImpl {
     Path directory = Commands.path(params, 1);
     change(old -> old.next(old.texts(), old.folders(), old.settings().with(library, directory)));
     return CompletableFuture.completedFuture(null);
+  }
+
+  private Object runTest(CheckedFile file, Position cursor) {
+    getLanguageClient().showMessage(TestLenses.run(file, file.at(cursor)));
+    publisher.refresh(workspace);
+    return null;
   }
 
   /** Xtext may cancel the second half of a write when another comes, so the first does it all. */
@@ -335,6 +350,11 @@ public final class JasminLanguageServer extends LanguageServerImpl {
   @Override
   public CompletableFuture<List<InlayHint>> inlayHint(InlayHintParams params) {
     return inFile(params.getTextDocument(), file -> InlayHints.in(file, params.getRange()));
+  }
+
+  @Override
+  public CompletableFuture<List<? extends CodeLens>> codeLens(CodeLensParams params) {
+    return inFile(params.getTextDocument(), file -> TestLenses.in(file, params.getTextDocument()));
   }
 
   @Override

@@ -98,6 +98,7 @@ final class Publisher {
       }
       try {
         addMarked(build.diagnostics(), build, workspace, findings);
+        add(build.testFailures(), workspace, findings);
         proofs.ifPresent(done -> add(done.diagnostics(), workspace, findings));
         build.machine().failure().ifPresent(bug -> addBug(bug, build, workspace, findings));
       } catch (CancellationException overtaken) {

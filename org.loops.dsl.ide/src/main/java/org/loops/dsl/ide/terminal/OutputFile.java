@@ -21,6 +21,9 @@ import java.util.Set;
 
 /** Writes a file whole or not at all, so that a full disk or a kill loses nothing. */
 public final class OutputFile {
+  private static final Set<String> STANDARD_OUTPUT =
+      Set.of("/dev/stdout", "/dev/fd/1", "/proc/self/fd/1");
+
   private OutputFile() {}
 
   /**
@@ -48,6 +51,9 @@ public final class OutputFile {
   }
 
   public static void write(Path name, String text, Terminal terminal) {
+    if (terminal.report().isWanted() && STANDARD_OUTPUT.contains(name.normalize().toString())) {
+      throw new Failure("cannot write " + name + ": --format takes standard output");
+    }
     Optional<PrintWriter> stream = standardStream(name, terminal);
     if (stream.isEmpty()) {
       write(name, text.getBytes(UTF_8), terminal.caller());

@@ -7,23 +7,36 @@ import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.loops.dsl.Warnings;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.TerminalRenderer;
+import org.loops.dsl.frontend.Analysis;
 
 /**
  * What a command sees of the world, so that a test can run it in its own process.
  *
  * @param coloured whether messages on {@code err} have colour
+ * @param report takes the diagnostics in the place of {@code err}, if one is wanted
  */
 public record Terminal(
     PrintWriter out,
     PrintWriter err,
     Map<String, String> environment,
     boolean coloured,
-    Caller caller) {
+    Caller caller,
+    Report report) {
   private static final int ERRORS_SHOWN = 100;
+
+  public Terminal(
+      PrintWriter out,
+      PrintWriter err,
+      Map<String, String> environment,
+      boolean coloured,
+      Caller caller) {
+    this(out, err, environment, coloured, caller, new Report());
+  }
 
   public static Terminal ofProcess() {
     Map<String, String> environment = System.getenv();
@@ -46,7 +59,13 @@ public record Terminal(
   }
 
   public Terminal withColour(boolean wanted) {
-    return new Terminal(out, err, environment, wanted, caller);
+    return new Terminal(out, err, environment, wanted, caller, report);
+  }
+
+  /** A report has standard output to itself, so all else goes to standard error. */
+  public Terminal withFormat(Report.Format format) {
+    report.choose(format);
+    return report.isWanted() ? new Terminal(err, err, environment, coloured, caller, report) : this;
   }
 
   public void print(String text) {
@@ -55,6 +74,7 @@ public record Terminal(
   }
 
   public void error(String message) {
+    report.add(new Report.Remark(message, true));
     err.print(new TerminalRenderer(coloured).renderError(message));
     err.flush();
   }
@@ -70,31 +90,46 @@ public record Terminal(
     if (warnings.areErrors()) {
       throw new Failure(message);
     }
+    report.add(new Report.Remark(message, false));
     err.print("loopc: warning: " + message.replaceAll("\\p{Cntrl}", "?") + "\n");
     err.flush();
   }
 
+  /** For diagnostics whose program is not at hand, so that a report gives no fix for them. */
   public void report(List<Diagnostic> diagnostics) {
-    report(diagnostics, Diagnostic::isError);
+    give(diagnostics, Diagnostic::isError, Optional.empty(), ERRORS_SHOWN);
+  }
+
+  public void report(List<Diagnostic> diagnostics, Predicate<Diagnostic> isFatal, Analysis source) {
+    give(diagnostics, isFatal, Optional.of(source), ERRORS_SHOWN);
   }
 
   /** For a check whose report is its purpose, and must name every function that fails. */
-  public void reportAll(List<Diagnostic> diagnostics, Predicate<Diagnostic> isFatal) {
-    TerminalRenderer renderer = new TerminalRenderer(coloured);
-    diagnostics.forEach(each -> err.print(renderer.render(each, isFatal.test(each))));
-    err.flush();
+  public void reportAll(
+      List<Diagnostic> diagnostics, Predicate<Diagnostic> isFatal, Analysis source) {
+    give(diagnostics, isFatal, Optional.of(source), Integer.MAX_VALUE);
   }
 
-  public void report(List<Diagnostic> diagnostics, Predicate<Diagnostic> isFatal) {
+  private void give(
+      List<Diagnostic> diagnostics,
+      Predicate<Diagnostic> isFatal,
+      Optional<Analysis> source,
+      int mostErrors) {
+    if (report.isWanted()) {
+      report.add(diagnostics, isFatal, source);
+      return;
+    }
+    TerminalRenderer renderer = new TerminalRenderer(coloured);
     int errors = 0;
-    int shown = 0;
     for (Diagnostic each : diagnostics) {
       errors += isFatal.test(each) ? 1 : 0;
-      shown += errors <= ERRORS_SHOWN ? 1 : 0;
+      if (errors <= mostErrors) {
+        err.print(renderer.render(each, isFatal.test(each)));
+      }
     }
-    reportAll(diagnostics.subList(0, shown), isFatal);
-    if (errors > ERRORS_SHOWN) {
-      error("found " + errors + " errors; at most " + ERRORS_SHOWN + " are printed");
+    err.flush();
+    if (errors > mostErrors) {
+      error("found " + errors + " errors; at most " + mostErrors + " are printed");
     }
   }
 }

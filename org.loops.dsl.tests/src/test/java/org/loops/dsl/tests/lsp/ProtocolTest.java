@@ -27,7 +27,7 @@ import org.loops.dsl.tests.harness.Tools;
 class ProtocolTest {
   private static final String ANSWERED =
       "initialize|shutdown|loopc/.*|workspace/(symbol|executeCommand)|textDocument/(codeAction"
-          + "|completion|definition|documentHighlight|documentSymbol|foldingRange|formatting|hover"
+          + "|codeLens|completion|definition|documentHighlight|documentSymbol|foldingRange|formatting|hover"
           + "|inlayHint|prepareRename|references|rename|semanticTokens/full|signatureHelp)";
 
   private final Path root = Tools.directory();

@@ -2,7 +2,6 @@ package org.loops.dsl.ide.lsp.edits;
 
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -12,15 +11,10 @@ import org.loops.dsl.PassFailure;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
-import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ide.lsp.text.ParseCache;
 import org.loops.dsl.ide.lsp.text.Patch;
 import org.loops.dsl.ide.lsp.workspace.Build;
 import org.loops.dsl.ide.lsp.workspace.RequireGraph;
 import org.loops.dsl.ide.lsp.workspace.Workspace;
-import org.loops.dsl.syntax.SyntaxTree;
-import org.loops.dsl.syntax.ast.IfStep;
-import org.loops.dsl.syntax.ast.Step;
 
 /**
  * A fix or a rewrite that has yet to pass its {@link Trial}, in each program that has its files.
@@ -107,28 +101,9 @@ record Proposal(Build build, Fix fix, Optional<Diagnostic> target) {
         .collect(Collectors.joining("; "));
   }
 
-  /**
-   * The fix as edits. Nothing if an annotation has no place, or if a result would change without an
-   * error.
-   */
   private static Optional<Patch> patchOf(Fix fix, Build build) {
-    List<Fix.Edit> edits = new ArrayList<>(fix.edits());
-    for (Fix.Annotating each : fix.annotations()) {
-      Optional<Span> start = startOfStatement(each.within(), build.treeOf(each.within()));
-      if (start.isEmpty()) {
-        return Optional.empty();
-      }
-      edits.add(new Fix.Edit(start.get(), each.annotation() + " "));
-    }
-    return SilentChanges.areMadeBy(fix, build) ? Optional.empty() : Optional.of(new Patch(edits));
-  }
-
-  /** An {@code else if} takes no annotation. */
-  private static Optional<Span> startOfStatement(Span within, SyntaxTree tree) {
-    return ParseCache.nodesNear(within, Step.class, tree)
-        .filter(step -> tree.span(step).contains(within))
-        .reduce((outer, inner) -> inner)
-        .filter(step -> !(step.eContainer() instanceof IfStep))
-        .map(step -> new Span(tree.file(), tree.span(step).start(), tree.span(step).start()));
+    return new FixEdits(build.checked().source(), build::treeOf)
+        .of(fix)
+        .map(plain -> new Patch(plain.edits()));
   }
 }

@@ -9,13 +9,19 @@ import java.util.Objects;
 import org.eclipse.lsp4j.ExecuteCommandParams;
 import org.eclipse.lsp4j.jsonrpc.messages.ResponseErrorCode;
 
-/** The commands that code actions carry, and that the editor sends back to have them done. */
+/**
+ * The commands that code actions and lenses carry, and that the editor sends back to have them
+ * done.
+ */
 public final class Commands {
   /** Takes a workspace edit. It stands in for a code action, in an editor that knows none. */
   public static final String APPLY_EDIT = "loopc.applyEdit";
 
   /** Takes the name after {@code from}, and its directory. */
   public static final String SET_INCLUDE_PATH = "loopc.setIncludePath";
+
+  /** Takes the URI of a file, and a position in one of its tests. */
+  public static final String RUN_TEST = "loopc.runTest";
 
   private Commands() {}
 

@@ -30,6 +30,7 @@ import org.loops.dsl.frontend.context.Symbol;
 import org.loops.dsl.frontend.context.SymbolIndex;
 import org.loops.dsl.ide.lsp.text.ParseCache;
 import org.loops.dsl.ide.lsp.text.Texts;
+import org.loops.dsl.interpreter.TestRunner;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.vector.VectorLoop;
@@ -48,6 +49,7 @@ public final class Build {
       Suppliers.memoize(() -> VectorPass.loopsOf(program()));
   private final Supplier<SecretsView> secrets;
   private final Optional<Validation.Request> validation;
+  private final Map<String, Diagnostic> failedTests = new ConcurrentHashMap<>();
   private volatile Optional<ProofView> proofs;
   private volatile boolean isChecked;
   private volatile boolean isCancelled;
@@ -136,6 +138,19 @@ public final class Build {
         throw bug;
       }
     }
+  }
+
+  /** Gives what has stopped the test, unless it passes. An edit may overtake it. */
+  public Optional<Diagnostic> runTest(String name) {
+    TestRunner runner = new TestRunner(program(), TestRunner.DEFAULT_STEPS, this::isCancelled);
+    Optional<Diagnostic> failure = runner.failure(program().functionsByName().get(name));
+    failure.ifPresent(why -> failedTests.put(name, why));
+    return failure;
+  }
+
+  /** Of the tests that were run since the last edit. */
+  public List<Diagnostic> testFailures() {
+    return List.copyOf(failedTests.values());
   }
 
   /** The diagnostics of all passes and of the checkers, but for the validator. */

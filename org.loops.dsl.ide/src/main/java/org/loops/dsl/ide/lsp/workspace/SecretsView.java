@@ -1,8 +1,9 @@
 package org.loops.dsl.ide.lsp.workspace;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Streams;
+import com.google.common.collect.Multimap;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -12,11 +13,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pipeline;
+import org.loops.dsl.checks.secrets.AskedPolicies;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.checks.secrets.Secrecy;
 import org.loops.dsl.checks.secrets.SecretFlows;
@@ -28,10 +28,10 @@ import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.driver.Driver;
 import org.loops.dsl.driver.SecretsPipeline;
+import org.loops.dsl.driver.Slicing;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.frontend.context.SymbolIndex;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
@@ -63,11 +63,6 @@ public final class SecretsView {
 
   private record Levels(Map<Key, SecretFlows.Reading> readings, Map<Variable, Secrecy> highest) {}
 
-  private static final Set<KnownAnnotation> LEVELS =
-      Set.of(KnownAnnotation.PUBLIC, KnownAnnotation.SECRET, KnownAnnotation.POLYMORPHIC);
-  private static final Set<KnownAnnotation> SPECULATIVE =
-      Set.of(KnownAnnotation.SCT, KnownAnnotation.TRANSIENT);
-
   private final Reporter reporter = new Reporter();
   private final Map<Policy, Program> checked = new LinkedHashMap<>();
 
@@ -76,39 +71,20 @@ public final class SecretsView {
 
   SecretsView(Analysis source, Options options, Coverage coverage) {
     if (coverage != Coverage.OFF) {
-      check(source, options, Policy.DEFAULT, SecretsView::isSequential);
-      check(
-          source,
-          options,
-          Policy.DEFAULT.inferring(),
-          function ->
-              !isSequential(function) && (coverage == Coverage.ALL || isSpeculative(function)));
-      check(source, options, Policy.SPECULATIVE, SecretsView::isSpeculative);
+      Set<Policy> unasked =
+          coverage == Coverage.ALL ? Set.of(Policy.DEFAULT.inferring()) : Set.of();
+      Multimap<Policy, String> chosen = ArrayListMultimap.create();
+      for (Function function : Slicing.withoutTests(source.program()).functions()) {
+        Set<Policy> asked = AskedPolicies.of(function);
+        (asked.isEmpty() ? unasked : asked).forEach(policy -> chosen.put(policy, function.name()));
+      }
+      for (Policy policy : AskedPolicies.ALL) {
+        check(source, options, policy, List.copyOf(chosen.get(policy)));
+      }
     }
   }
 
-  /** Whether the function declares levels for plain {@code loopc ct}, which infers none for it. */
-  private static boolean isSequential(Function function) {
-    return hasAny(function, Set.of(KnownAnnotation.CT))
-        || (hasAny(function, LEVELS) && !isSpeculative(function));
-  }
-
-  private static boolean isSpeculative(Function function) {
-    return hasAny(function, SPECULATIVE);
-  }
-
-  private static boolean hasAny(Function function, Set<KnownAnnotation> wanted) {
-    return Streams.concat(
-            Stream.of(function.site().annotations()),
-            function.parameters().stream().map(Variable::annotations),
-            function.results().stream().map(Function.Result::annotations))
-        .anyMatch(annotations -> wanted.stream().anyMatch(annotations::has));
-  }
-
-  private void check(
-      Analysis source, Options options, Policy policy, Predicate<Function> isChosen) {
-    List<String> chosen =
-        source.program().functions().stream().filter(isChosen).map(Function::name).toList();
+  private void check(Analysis source, Options options, Policy policy, List<String> chosen) {
     if (chosen.isEmpty()) {
       return;
     }
