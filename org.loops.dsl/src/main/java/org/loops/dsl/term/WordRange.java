@@ -71,7 +71,7 @@ public record WordRange(BigInteger min, BigInteger max) {
               : either(sign -> left.range(sign).shiftedRight(term.low()));
       case CONCAT -> joined(term);
       case ZERO_EXTEND, SIGN_EXTEND -> x;
-      case COUNT_ONES -> of(x.min.signum(), x.max.bitLength());
+      case COUNT_ONES -> of(x.min.signum(), bits - term.operand(0).known().zeros().bitCount());
       case COUNT_LEADING_ZEROS -> of(bits - x.max.bitLength(), bits - x.min.bitLength());
       case COUNT_TRAILING_ZEROS -> of(0, x.min.signum() == 0 ? bits : x.max.bitLength() - 1);
       case GATHER_BITS -> whole(bits - right.known().zeros().bitCount(), false);

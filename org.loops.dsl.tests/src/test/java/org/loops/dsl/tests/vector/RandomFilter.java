@@ -43,7 +43,7 @@ final class RandomFilter implements RandomLoop {
     besides = dice.among(Besides.class);
     bits = dice.among(RandomWords.WIDTHS);
     inputBits = dice.toss() ? bits : dice.among(RandomWords.WIDTHS);
-    appends = dice.oneOf(1, 1, 2, 2, 3, dice.between(1, 8));
+    appends = dice.oneOf(1, 1, 2, 2, 3, dice.between(1, 6));
     iterations = dice.between(4, MOST_ITERATIONS);
     isCounted = dice.toss();
     isRaw = dice.oneIn(3);

@@ -23,6 +23,18 @@ class ValidatedLoopsTest {
   }
 
   @Test
+  void filtersAreValidated() {
+    Tally tally = new Tally();
+    long first = Long.getLong("seed", 3);
+    for (long seed = first; seed < first + Long.getLong("validated", 2); seed++) {
+      RandomLoop loop = new RandomFilter(new Dice(new SplittableRandom(seed).nextLong()));
+      String text = loop.text().replace("NAME", "f").replace("VECTOR", "#[vector]");
+      tally.add("filter" + seed, RandomWords.LIBRARY + text);
+    }
+    tally.check("filters");
+  }
+
+  @Test
   void shortLoopsAreValidated() {
     Tally tally = new Tally();
     long first = Long.getLong("seed", 1);

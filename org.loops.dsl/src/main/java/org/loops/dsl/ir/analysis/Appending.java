@@ -36,7 +36,7 @@ public record Appending(
    *     sets {@code passed} to their number
    * @param taken how many of them come before the limit
    * @param place that of the first lane's bit in the mask
-   * @param iterations by lane, the iteration of the block that it belongs to
+   * @param iterations by lane, the iteration of the block that ends with it, or -1
    */
   public record Group(
       List<Statement> packing,

@@ -19,6 +19,8 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
@@ -182,6 +184,12 @@ public record Checkpoint(
   /** Keeps a value for the facts of later checkpoints, and is dropped with them. */
   public static Statement note(Place.Var variable, Expr value) {
     return new Statement.Assign(variable, value, site(variable.span()));
+  }
+
+  /** A new variable for a {@link #note} of that place. */
+  public static Place.Var noteFor(Place like) {
+    Storage storage = like.type() instanceof Type.Array ? Storage.STACK : Storage.REG;
+    return Variable.of(NOTE, like.type(), storage, like.span()).at(like.span());
   }
 
   static Site site(Span span) {

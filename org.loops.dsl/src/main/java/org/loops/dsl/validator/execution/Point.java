@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.execution;
 
+import com.google.common.collect.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -7,7 +8,6 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.loops.dsl.ir.analysis.Checkpoint.Trait;
@@ -105,7 +105,7 @@ public sealed interface Point {
    * @param facts conditions on the target that are worth proving here
    * @param simpler for some of the target's locations, other terms of the same value
    * @param carried what the source then holds, by the target's locations of the same keys
-   * @param rewind sets the filters on a path to what they held after that iteration of the block
+   * @param appended a guess at what the filters hold after each iteration of the block
    * @param held the target's locations that those values are made from
    */
   record Checkpoint(
@@ -124,7 +124,7 @@ public sealed interface Point {
       Function<Path, List<Term>> facts,
       Function<Path, Map<Location, Term>> simpler,
       Function<Path, Map<Location, HeldValue>> carried,
-      ObjIntConsumer<Path> rewind,
+      Function<Path, Table<Integer, Location, Term>> appended,
       List<Location> held,
       Point next)
       implements Point {

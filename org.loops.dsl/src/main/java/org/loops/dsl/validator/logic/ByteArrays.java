@@ -229,7 +229,7 @@ public final class ByteArrays {
   }
 
   /** The array with its junk undefined. */
-  Term erase(Term array) {
+  public Term erase(Term array) {
     Term plain = erased.get(array);
     if (plain == null) {
       plain = junk.contains(array) ? undefined : withArrays(array, this::erase);

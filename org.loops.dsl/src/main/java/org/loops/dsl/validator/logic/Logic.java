@@ -2,7 +2,9 @@ package org.loops.dsl.validator.logic;
 
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -27,6 +29,7 @@ public final class Logic {
   private final GuardPool guards;
   private final ByteArrays arrays = new ByteArrays(this);
   private final Assumptions assumptions = new Assumptions();
+  private final Map<Term, Term> names = new HashMap<>();
   private final Prover prover;
 
   private final boolean comparesLanes;
@@ -65,7 +68,12 @@ public final class Logic {
     return pool.variable(name, bits, range);
   }
 
-  boolean comparesLanes() {
+  /** A variable that stands for the term, so that no question looks into that. */
+  public Term name(Term term) {
+    return names.computeIfAbsent(term, key -> variable("named", term.bits()));
+  }
+
+  public boolean comparesLanes() {
     return comparesLanes;
   }
 

@@ -213,7 +213,7 @@ public final class Prover {
   }
 
   /** The same, but it may not notice that the guard is impossible. */
-  boolean provesHere(Guard guard, Term source, Term target, int bytes, Effort effort) {
+  public boolean provesHere(Guard guard, Term source, Term target, int bytes, Effort effort) {
     Term left = logic.under(guard, source);
     Term right = logic.under(guard, target);
     if (isEvidentlySame(guard, left, right)) {

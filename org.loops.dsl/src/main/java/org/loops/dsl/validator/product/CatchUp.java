@@ -2,15 +2,18 @@ package org.loops.dsl.validator.product;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Table;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Checkpoint.Trait;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
@@ -106,6 +109,22 @@ final class CatchUp {
       catchUp.run();
       return new AtHead(new Stop(source.point(), catchUp.source), catchUp.shared);
     }
+  }
+
+  /** Before the loop, both get the same junk for each array of its that has no value yet. */
+  static Path enter(Point.Checkpoint hint, Path source, Path target) {
+    for (Location own : hint.held()) {
+      if (own.key() instanceof Variable array
+          && array.storage() == Storage.STACK
+          && array.type() instanceof Type.Array type) {
+        Term junk = target.side().logic().arrays().junk();
+        HeldValue value = target.get(own).orElse(new HeldValue(junk, Guard.ALWAYS, type.bytes()));
+        Location twin = source.side().location(array);
+        target.set(own, value);
+        source.set(twin, source.get(twin).orElse(value));
+      }
+    }
+    return source;
   }
 
   private void forget() {
@@ -268,11 +287,16 @@ final class CatchUp {
     Term start = course.position(source);
     Path first = source;
     Path last = first;
+    Table<Integer, Location, Term> appended = hint.appended().apply(target);
     // A rehearsal only needs to see what the block changes.
     for (int done = lockstep.rehearsal().skips() ? count - 1 : 0; done < count; done++) {
       last = iterations.at(start, done, source);
       source = iterations.throughIteration(last);
-      takeOverFilters(done);
+      if (!lockstep.rehearsal().skips()) {
+        for (Map.Entry<Location, Term> each : appended.row(done).entrySet()) {
+          takeOverAppended(last, each.getKey(), each.getValue());
+        }
+      }
     }
     iterations.at(start, count, source);
     missing.ifPresent(term -> source.set(course.tally().orElseThrow(), term));
@@ -373,27 +397,37 @@ final class CatchUp {
   }
 
   private void takeOverValues() {
-    takeOver(target, (own, value) -> true);
-  }
-
-  /** What an iteration appends depends on all before it, so each is compared by itself. */
-  private void takeOverFilters(int iteration) {
-    Path earlier = target.detached();
-    hint.rewind().accept(earlier, iteration);
-    if (!lockstep.rehearsal().skips() && !earlier.differences(target).isEmpty()) {
-      Map<Location, HeldValue> last = hint.carried().apply(target.detached());
-      takeOver(earlier, (own, value) -> !value.equals(last.get(own)));
-    }
-  }
-
-  private void takeOver(Path from, BiPredicate<Location, HeldValue> isWanted) {
     hint.carried()
-        .apply(from.detached())
+        .apply(target.detached())
         .forEach(
             (own, value) ->
                 counterpart(course, lockstep.source(), own)
-                    .filter(location -> isWanted.test(own, value))
-                    .ifPresent(location -> takeOver(from, location, own, value.term())));
+                    .ifPresent(location -> takeOver(location, own, value.term())));
+  }
+
+  /** What an iteration appends depends on all before it, so each is compared by itself. */
+  private void takeOverAppended(Path before, Location own, Term term) {
+    Location location = lockstep.source().find(own.key()).orElseThrow();
+    HeldValue old = source.get(location).orElseThrow();
+    boolean isPlain =
+        ByteArrays.isArray(term)
+            ? new GuardedWrites(
+                    logic,
+                    guard,
+                    before.get(location).map(HeldValue::term).orElse(logic.arrays().undefined()))
+                .agree(old.term(), term)
+            : logic.prover().provesHere(guard, old.term(), term, 0, Effort.FULL);
+    if (!isPlain && !lockstep.isSame(guard, old, old.with(term), Effort.FULL)) {
+      throw differs(location, old.term(), term);
+    }
+    source.set(location, old.with(logic.name(term)));
+  }
+
+  private Unproved differs(Location location, Term ofSource, Term ofTarget) {
+    return new Unproved(
+        hint.origin(),
+        "may leave another value in %s than the plain loop".formatted(location),
+        Optional.of(new Unproved.Difference(logic, guard, ofSource, ofTarget)));
   }
 
   /** The source's location for one of the target's. */
@@ -401,7 +435,7 @@ final class CatchUp {
     return source.find(own.key()).or(course::tally);
   }
 
-  private void takeOver(Path from, Location location, Location own, Term term) {
+  private void takeOver(Location location, Location own, Term term) {
     HeldValue old = source.get(location).orElse(null);
     if (old == null
         || ByteArrays.isArray(old.term()) != ByteArrays.isArray(term)
@@ -418,7 +452,7 @@ final class CatchUp {
           return value.with(value.term().resize(term.bits(), false));
         };
     Function<Path, HeldValue> ofTarget = path -> hint.carried().apply(path.detached()).get(own);
-    PathPair both = new PathPair(source, from);
+    PathPair both = new PathPair(source, target);
     HeldValue taken = old.with(term.extract(0, old.term().bits()));
     boolean isAbsorbing = has(Trait.ABSORBS) && hint.sure() > 0 && hint.done() == 0;
     if (!lockstep.rehearsal().skips()
@@ -426,10 +460,7 @@ final class CatchUp {
             && old.term().bits() == term.bits()
             && iterations.isAbsorbed(source, location, taken))
         && !lemmas.agree(both, ofSource, ofTarget)) {
-      throw new Unproved(
-          hint.origin(),
-          "may leave another value in %s than the plain loop".formatted(location),
-          Optional.of(new Unproved.Difference(logic, guard, ofSource.apply(source).term(), term)));
+      throw differs(location, ofSource.apply(source).term(), term);
     }
     source.set(location, taken);
   }

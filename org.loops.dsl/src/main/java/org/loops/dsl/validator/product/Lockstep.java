@@ -151,7 +151,10 @@ public final class Lockstep {
         .map(
             stop ->
                 Course.Entrance.at(stop.point(), hint.loop())
-                    .map(entrance -> new Stop(entrance.steps().get(), stop.path()))
+                    .map(
+                        entrance ->
+                            new Stop(
+                                entrance.steps().get(), CatchUp.enter(hint, stop.path(), path)))
                     .orElseGet(() -> CatchUp.run(this, hint, stop, path)))
         .ifPresentOrElse(
             partner -> {

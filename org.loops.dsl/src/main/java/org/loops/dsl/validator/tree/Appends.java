@@ -1,6 +1,7 @@
 package org.loops.dsl.validator.tree;
 
 import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.ImmutableTable;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import com.google.common.collect.Table;
@@ -11,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,9 +19,9 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Appending;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Location;
 import org.loops.dsl.validator.execution.Origin;
 import org.loops.dsl.validator.execution.Path;
 import org.loops.dsl.validator.execution.Unproved;
@@ -31,7 +31,8 @@ import org.loops.dsl.validator.logic.Prover.Effort;
 
 /**
  * Checks an {@link Appending}, and then writes the target's array and count as one conditional
- * store for each lane, which is how the source has them. It shows three things:
+ * store for each lane, which is how the source has them. What they are after each iteration gets a
+ * name, so no term grows with the block. It shows three things:
  *
  * <ol>
  *   <li>For each set of lanes that pass, a group packs and counts just those.
@@ -50,8 +51,8 @@ final class Appends {
   /** What statements have made of those unknowns, if all their cases were right. */
   private final Set<List<Object>> proved = new HashSet<>();
 
-  /** By array and iteration of the latest block, how to set a path to the state after that. */
-  private final Table<Variable, Integer, Consumer<Path>> onTheWay = HashBasedTable.create();
+  /** By iteration of the latest block, what the arrays and the counts hold after it. */
+  private final Table<Integer, Location, Term> steps = HashBasedTable.create();
 
   /** That of the hint at hand. */
   private Site site;
@@ -61,9 +62,11 @@ final class Appends {
     this.logic = scope.logic();
   }
 
-  /** A guess at what the filters held after that iteration of the latest block. */
-  void rewind(Path path, int iteration) {
-    onTheWay.column(iteration).values().forEach(each -> each.accept(path));
+  /** Each is in terms of the {@link Logic#name names} of what the iteration before has left. */
+  Table<Integer, Location, Term> takeSteps() {
+    Table<Integer, Location, Term> latest = ImmutableTable.copyOf(steps);
+    steps.clear();
+    return latest;
   }
 
   /** The terms of a group, before and after its packing. */
@@ -97,11 +100,22 @@ final class Appends {
             mask.bit(each.group().place() + lane).and(address(count).lessThan(limit, false));
         array = appends.select(stored(hint, array, address(count), values, lane), array);
         count = appends.select(count.add(1), count);
-        onTheWay.put(hint.array().variable(), iterations.get(lane), setter(hint, array, count));
+        if (iterations.get(lane) >= 0) {
+          array = named(iterations.get(lane), hint.array(), array, path);
+          count = named(iterations.get(lane), hint.count(), count, path);
+        }
       }
     }
     logic.assumptions().add(target.guard(), count.equalTo(read(target, hint.count())));
-    setter(hint, array, count).accept(target);
+    write(target, hint.array(), array);
+    write(target, hint.count(), count);
+  }
+
+  private Term named(int iteration, Place.Named place, Term value, Path path) {
+    Places places = new Expressions(scope, path, site).places;
+    steps.put(
+        iteration, places.register(place).orElseGet(() -> scope.location(place.variable())), value);
+    return logic.name(value);
   }
 
   private Packing pack(Appending hint, Appending.Group group, Path path) {
@@ -286,13 +300,6 @@ final class Appends {
 
   private List<Term> state(Appending hint, Path path) {
     return List.of(read(path, hint.array()), read(path, hint.count()));
-  }
-
-  private Consumer<Path> setter(Appending hint, Term array, Term count) {
-    return path -> {
-      write(path, hint.array(), array);
-      write(path, hint.count(), count);
-    };
   }
 
   private Path run(List<Statement> statements, Path path) {

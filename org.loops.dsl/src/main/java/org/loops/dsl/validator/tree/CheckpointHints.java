@@ -1,6 +1,10 @@
 package org.loops.dsl.validator.tree;
 
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.ImmutableTable;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Table;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -81,7 +85,7 @@ final class CheckpointHints {
                     path -> List.of(isWithin.apply(path)),
                     path -> Map.of(),
                     path -> values(hint.carried(), path),
-                    (path, done) -> {},
+                    path -> ImmutableTable.of(),
                     List.of(),
                     next));
   }
@@ -151,9 +155,29 @@ final class CheckpointHints {
         path -> new Expressions(scope, runView(hint, path), site).values(hint.facts()),
         path -> simpler(hint, new Expressions(scope, path, site)),
         path -> values(hint.carried(), runView(hint, path)),
-        appends::rewind,
+        path -> appended(hint, path),
         locations(Iterables.concat(hint.carried(), Effects.within(hint.view()).reads())),
         next);
+  }
+
+  /** A block may work on copies of the loop's variables, which the view puts back. */
+  private Table<Integer, Location, Term> appended(Checkpoint hint, Path path) {
+    Table<Integer, Location, Term> seen = HashBasedTable.create();
+    appends
+        .takeSteps()
+        .rowMap()
+        .forEach(
+            (iteration, step) -> {
+              Path earlier = path.detached();
+              step.forEach(earlier::set);
+              seen.row(iteration)
+                  .putAll(
+                      Maps.filterValues(
+                          Maps.transformValues(
+                              values(hint.carried(), runView(hint, earlier)), HeldValue::term),
+                          step::containsValue));
+            });
+    return seen;
   }
 
   private Optional<Location> location(Expr expr) {

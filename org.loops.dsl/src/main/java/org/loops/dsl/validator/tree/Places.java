@@ -95,6 +95,7 @@ final class Places {
     if (place instanceof Place.Memory word) {
       store(address(word), value.resize(word.type().bits(), false));
     } else if (place instanceof Place.Element cell) {
+      assumeIndex(cell);
       setWord(
           cell.variable(), offset(cell), value.resize(cell.cell().bits(), false), cell.aligned());
     } else if (place instanceof Place.Named named && place.type() instanceof Type.Array) {
@@ -250,6 +251,14 @@ final class Places {
       path.check(fits, origin, "may reach outside `" + part.variable() + "`");
     }
     return offset;
+  }
+
+  /** A filter compares its count with the array's length, so an offset that wraps is not enough. */
+  private void assumeIndex(Place.Element cell) {
+    if (scope.isOriginal() && scope.logic().comparesLanes() && cell.scale() > 1) {
+      Term index = expressions.value(cell.index()).resize(scope.pointerBits(), true);
+      path.check(index.lessThan(pointer(bytes(cell.variable()) / cell.scale()), false), origin, "");
+    }
   }
 
   private Term address(Place.Named array) {

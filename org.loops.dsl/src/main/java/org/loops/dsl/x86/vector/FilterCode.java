@@ -240,14 +240,7 @@ final class FilterCode {
       Expr condition,
       Consumer<CodeBuffer> content,
       CodeBuffer out) {
-    List<Statement> before = new ArrayList<>();
-    for (Place.Named place : List.of(array, filter.count())) {
-      Storage storage = place.equals(array) ? Storage.STACK : Storage.REG;
-      Place.Var note =
-          Variable.of(Checkpoint.NOTE, place.type(), storage, out.span()).at(out.span());
-      out.add(Checkpoint.note(note, place));
-      before.add(new Statement.Assign(place, note, out.site()));
-    }
+    List<Statement> before = List.of(noted(array, out), noted(filter.count(), out));
     List<Statement> stores =
         out.block(
             code -> {
@@ -259,6 +252,13 @@ final class FilterCode {
             });
     out.addAll(stores);
     out.add(hint(some, limit, before, new Appending.Stores(stores, others, condition), out));
+  }
+
+  /** Keeps a value for the validator, and gives the statement that puts it back. */
+  private static Statement noted(Place.Named place, CodeBuffer out) {
+    Place.Var note = Checkpoint.noteFor(place);
+    out.add(Checkpoint.note(note, place));
+    return new Statement.Assign(place, note, out.site());
   }
 
   private Statement hint(

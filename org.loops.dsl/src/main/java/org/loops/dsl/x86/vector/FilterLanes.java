@@ -28,7 +28,7 @@ final class FilterLanes {
    *
    * @param values has them in its lowest lanes
    * @param conditions has a byte for each, from that {@code place} on
-   * @param iterations by lane, the iteration of the block that it belongs to
+   * @param iterations by lane, the iteration of the block that ends with it, or -1
    */
   record Group(Vec values, Vec conditions, int place, List<Integer> iterations) {
     int lanes() {
@@ -112,7 +112,9 @@ final class FilterLanes {
   }
 
   private List<Integer> iterations(int first, int lanes) {
-    return IntStream.range(first, first + lanes).mapToObj(each -> each / values.size()).toList();
+    return IntStream.range(first, first + lanes)
+        .mapToObj(each -> (each + 1) % values.size() == 0 ? each / values.size() : -1)
+        .toList();
   }
 
   /**

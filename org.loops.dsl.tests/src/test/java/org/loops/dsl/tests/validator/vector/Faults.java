@@ -3,6 +3,7 @@ package org.loops.dsl.tests.validator.vector;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -26,6 +27,11 @@ record Faults(Program program, String name) {
       case "drop" -> atFirst(text, statement -> List.of());
       case "pass" -> atFirst(text, statement -> ((Statement.If) statement.get(0)).then());
       case "flip" -> program.withGlobals(program.globals().stream().map(Faults::flipped).toList());
+      case "table" ->
+          program.withGlobals(program.globals().stream().map(Faults::withWrongRow).toList());
+      case "always" ->
+          rewritten(
+              constants(Map.of(Long.parseLong(words.get(1)), Long.parseLong(words.get(3))), true));
       case "pages" -> rewritten(constants(Map.of(4095L, 8191L, 4096L, 8192L), true));
       case "alias" -> rewritten(alias(words.get(1), words.get(2)));
       default -> {
@@ -41,6 +47,15 @@ record Faults(Program program, String name) {
     return global.variable().type() instanceof Type.Word word && word.bits() > Long.SIZE
         ? new Global(global.variable(), List.of(global.cells().get(0).flipBit(Long.SIZE)))
         : global;
+  }
+
+  /** A table of vectors whose sixth row is its seventh. */
+  private static Global withWrongRow(Global global) {
+    List<BigInteger> rows = new ArrayList<>(global.cells());
+    if (rows.size() > 6) {
+      rows.set(5, rows.get(6));
+    }
+    return new Global(global.variable(), rows);
   }
 
   private static Rewriter constants(Map<Long, Long> changes, boolean inBlocks) {

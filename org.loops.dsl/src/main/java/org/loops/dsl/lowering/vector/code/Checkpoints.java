@@ -46,13 +46,15 @@ record Checkpoints(
     List<Place.Var> cursors,
     List<Statement> folding) {
   static Checkpoints of(VectorPlan plan, Progress progress) {
-    List<Place.Var> cursors = progress.cursors().stream().map(each -> note(each.place())).toList();
+    List<Place.Var> cursors =
+        progress.cursors().stream().map(each -> Checkpoint.noteFor(each.place())).toList();
     return new Checkpoints(
-        plan, progress, note(progress.position()), note(progress.left()), cursors, List.of());
-  }
-
-  private static Place.Var note(Place like) {
-    return CodeBuffer.register(Checkpoint.NOTE, like.type(), like.span());
+        plan,
+        progress,
+        Checkpoint.noteFor(progress.position()),
+        Checkpoint.noteFor(progress.left()),
+        cursors,
+        List.of());
   }
 
   Checkpoints withFolding(List<Statement> statements) {
@@ -61,7 +63,7 @@ record Checkpoints(
 
   /** Keeps the position, which will not come before that. */
   Place.Var notePosition(CodeBuffer out) {
-    Place.Var first = note(progress.position());
+    Place.Var first = Checkpoint.noteFor(progress.position());
     out.add(Checkpoint.note(first, progress.position()));
     return first;
   }

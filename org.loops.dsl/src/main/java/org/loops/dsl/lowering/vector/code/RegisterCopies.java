@@ -19,7 +19,6 @@ import org.loops.dsl.ir.analysis.Checkpoint;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.legality.Iteration;
-import org.loops.dsl.lowering.vector.legality.StreamAccesses;
 
 /**
  * Keeps copies of variables from memory in registers while vector code runs. A global with a
@@ -34,11 +33,8 @@ final class RegisterCopies {
   static void around(Iteration iteration, Consumer<CodeBuffer> content, CodeBuffer out) {
     Span span = out.span();
     Set<Variable> changed = new HashSet<>(iteration.stores() ? iteration.reloaded() : Set.of());
-    iteration.streams().stream()
-        .filter(StreamAccesses::writes)
-        .forEach(each -> each.stream.array().ifPresent(changed::add));
+    changed.addAll(iteration.storedArrays());
 
-    iteration.filters().forEach(each -> changed.add(each.array()));
     Map<Variable, Variable> copies = new LinkedHashMap<>();
     for (AccessStream stream : iteration.accessed()) {
       Storage storage = stream.array().map(Variable::storage).orElse(Storage.REG);

@@ -2,6 +2,7 @@ package org.loops.dsl.lowering.vector.legality;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -179,11 +180,26 @@ final class FilterFinder {
           "test the same limit for each");
     }
     List<Filter.Append> appends = new ArrayList<>(earlier.appends());
-    appends.add(append);
+    Filter.Append last = Iterables.getLast(appends, null);
+    if (last != null && areExclusive(last.condition(), append.condition())) {
+      // The two sides of a branch share their lanes.
+      Node either = graph.apply(Op.OR, last.condition(), append.condition());
+      Node value = graph.select(last.condition(), last.value(), append.value());
+      appends.set(appends.size() - 1, new Filter.Append(either, value, append.site()));
+    } else {
+      appends.add(append);
+    }
     filters.put(
         input,
         new Filter(
             filter.array(), filter.count(), filter.cell(), filter.limits(), appends, declassifies));
+  }
+
+  private boolean areExclusive(Node one, Node other) {
+    Set<Node> given = graph.conjuncts(one);
+    return graph.conjuncts(other).stream()
+            .anyMatch(each -> given.containsAll(graph.conjuncts(graph.not(each))))
+        || graph.conjuncts(other).containsAll(graph.conjuncts(graph.not(one)));
   }
 
   /** Whether it is the input of a filter's count. */

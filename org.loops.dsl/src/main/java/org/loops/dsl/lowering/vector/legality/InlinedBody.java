@@ -1,10 +1,12 @@
 package org.loops.dsl.lowering.vector.legality;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.KnownAnnotation;
@@ -82,7 +84,41 @@ final class InlinedBody implements ExpandedVisitor<Optional<Statement.Exit>> {
   public Optional<Statement.Exit> visitLabelled(Statement.Labelled block) {
     // The block with the annotation stands for the loop itself.
     boolean isLoop = block.site().has(KnownAnnotation.VECTOR);
-    return block(block.body()).filter(exit -> isLoop || !exit.label().equals(block.label()));
+    List<Statement> body = isLoop ? block.body() : withoutExits(block.body(), block.label());
+    return block(body).filter(exit -> isLoop || !exit.label().equals(block.label()));
+  }
+
+  /**
+   * Reads {@code if c { continue; } rest} as {@code if c { } else { rest }}, where that is easy.
+   */
+  private static List<Statement> withoutExits(List<Statement> block, Statement.Label end) {
+    int at = Iterables.indexOf(block, each -> Statement.exits(List.of(each)).contains(end));
+    if (at < 0) {
+      return block;
+    }
+    List<Statement> done = new ArrayList<>(block.subList(0, at));
+    List<Statement> rest = block.subList(at + 1, block.size());
+    Statement first = block.get(at);
+    if (first instanceof Statement.Exit) {
+      return done;
+    }
+    if (first instanceof Statement.While
+        || !(rest.isEmpty()
+            || (first instanceof Statement.If
+                && first.blocks().stream().anyMatch(InlinedBody::leaves)))) {
+      return block;
+    }
+    done.add(
+        first.withBlocks(
+            side ->
+                withoutExits(
+                    leaves(side) ? side : Stream.concat(side.stream(), rest.stream()).toList(),
+                    end)));
+    return done;
+  }
+
+  private static boolean leaves(List<Statement> block) {
+    return Iterables.getLast(block, null) instanceof Statement.Exit;
   }
 
   @Override

@@ -91,6 +91,16 @@ public record Iteration(
     return variables;
   }
 
+  public List<Variable> storedArrays() {
+    return Streams.concat(
+            streams.stream()
+                .filter(StreamAccesses::writes)
+                .flatMap(each -> each.stream.array().stream()),
+            filters.stream().map(Filter::array))
+        .distinct()
+        .toList();
+  }
+
   public List<AccessStream> accessed() {
     return Streams.concat(
             streams.stream().map(each -> each.stream),
