@@ -47,6 +47,7 @@
         <include>examples/*.jazz</include>
         <include>examples/*.c</include>
         <include>examples/*.h</include>
+        <include>examples/mlkem768/*</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.logic;
 
+import org.loops.dsl.term.Op;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -132,6 +133,16 @@ final class Cones {
 
   static Set<Term> nearest(Term root, int count) {
     return nearest(root, count, Set.of(), term -> true);
+  }
+
+  /** The bits of the unknowns that these parts are computed from. */
+  static int inputBits(Set<Term> inner) {
+    return inner.stream()
+        .flatMap(part -> part.operands().stream())
+        .filter(each -> each.op() == Op.VARIABLE || !(each.isConstant() || inner.contains(each)))
+        .distinct()
+        .mapToInt(Term::bits)
+        .sum();
   }
 
   /** Whether it only joins conditions. */

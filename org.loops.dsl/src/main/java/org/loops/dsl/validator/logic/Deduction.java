@@ -146,6 +146,9 @@ final class Deduction {
    */
   Answer againstAlone(Term claim, Set<Term> own, Effort effort) {
     Term opposite = claim.not();
+    if (logic.comparesLanes() && failsInEachCase(opposite)) {
+      return new Answer.Impossible();
+    }
     Set<Term> inner = Cones.nearest(opposite, 2, own, term -> term.bits() == 1);
     Answer answer = solver.solve(List.of(opposite), inner, effort.limits);
     if (answer instanceof Answer.Possible) {
@@ -164,6 +167,15 @@ final class Deduction {
       answer = solver.solve(checked(conditions, claim), inner, effort.limits);
     }
     return answer;
+  }
+
+  /** A narrow lane often comes of so few bits that the solver can try them all. */
+  private boolean failsInEachCase(Term condition) {
+    Set<Term> inner =
+        Cones.nearest(condition, LANE_PARTS, Set.of(), term -> term.op() != Op.FUNCTION);
+    return Cones.inputBits(inner) <= Short.SIZE
+        && solver.solve(List.of(condition), inner, Effort.GUESS.limits)
+            instanceof Answer.Impossible;
   }
 
   Opening opening(Set<Term> inner, Effort effort) {

@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.logic;
 
+import com.google.common.collect.Sets;
 import com.google.common.collect.Ordering;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -225,11 +226,16 @@ final class WordComparison {
   }
 
   /**
-   * Cuts both words wherever both are joined from parts, or one is and the other is wide or masked.
+   * Cuts both words wherever both are joined from parts. Wide words without such a place, and masked
+   * ones, are cut wherever either is.
    */
   private static List<List<Term>> lanes(Term one, Term other) {
     SortedSet<Integer> ends = ends(one);
-    if ((one.bits() > Long.SIZE && (one.op() != Op.CONCAT || other.op() != Op.CONCAT))
+    boolean haveCommonCut =
+        one.op() == Op.CONCAT
+            && other.op() == Op.CONCAT
+            && Sets.intersection(ends, ends(other)).size() > 1;
+    if ((one.bits() > Long.SIZE && !haveCommonCut)
         || one.op() == Op.AND
         || other.op() == Op.AND
         || Set.of(Op.CONCAT, Op.OR).equals(EnumSet.of(one.op(), other.op()))) {
