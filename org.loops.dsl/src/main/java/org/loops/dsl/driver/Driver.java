@@ -1,5 +1,6 @@
 package org.loops.dsl.driver;
 
+import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +65,7 @@ public final class Driver {
 
   /** Takes a typed program, or a part of one, whose errors a compilation has reported. */
   public static PlainJasmin plainJasmin(Program typed) {
-    Program lowered = TreePasses.lower(VectorPass.run(typed, new Reporter()).program());
+    Program lowered = TreePasses.lower(VectorPass.run(typed, Allocator.JASMINC, new Reporter()).program());
     return PlainJasmin.of(typed, lowered, VectorPass.INLINING, Processor.DEFAULT.plain());
   }
 

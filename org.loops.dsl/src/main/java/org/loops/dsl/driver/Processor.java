@@ -1,7 +1,7 @@
 package org.loops.dsl.driver;
 
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.lowering.vector.plan.VectorUnit;
 import org.loops.dsl.plain.PlainTarget;
@@ -15,7 +15,7 @@ import org.loops.dsl.x86.vector.Avx2;
  * @param vectorUnit makes the vector code generator for one program, if there are vectors
  */
 public record Processor(
-    BackEnd backEnd, Supplier<Optional<VectorUnit>> vectorUnit, PlainTarget plain) {
+    BackEnd backEnd, Function<VectorUnit.Allocator, Optional<VectorUnit>> vectorUnit, PlainTarget plain) {
   public static final Processor DEFAULT =
-      new Processor(new X86BackEnd(), () -> Optional.of(new Avx2()), new X86Plain());
+      new Processor(new X86BackEnd(), allocator -> Optional.of(new Avx2(allocator)), new X86Plain());
 }

@@ -1,5 +1,6 @@
 package org.loops.dsl.driver;
 
+import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
@@ -87,7 +88,7 @@ final class TreePasses {
 
   private static Vectorisation vectorise(Program typed, Run run) {
     run.source = typed;
-    Vectorisation done = VectorPass.run(typed, run.reporter());
+    Vectorisation done = VectorPass.run(typed, Allocator.LOOPC, run.reporter());
     run.evidence.ifPresent(kept -> kept.vectorised = done.hinted());
     return done;
   }

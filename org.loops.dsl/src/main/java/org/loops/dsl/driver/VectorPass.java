@@ -1,5 +1,6 @@
 package org.loops.dsl.driver;
 
+import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -40,14 +41,14 @@ public final class VectorPass {
   private VectorPass() {}
 
   /** Takes a program as the front end gives it. */
-  public static Vectorisation run(Program typed, Reporter reporter) {
-    Optional<VectorUnit> unit = Processor.DEFAULT.vectorUnit().get();
+  public static Vectorisation run(Program typed, Allocator allocator, Reporter reporter) {
+    Optional<VectorUnit> unit = Processor.DEFAULT.vectorUnit().apply(allocator);
     return Vectorisation.of(typed, INLINING, Driver.TARGET, unit, reporter);
   }
 
   /** What the program's vector loops become. Those with an error are left out. */
   public static List<VectorLoop> loopsOf(Program typed) {
-    return Driver.onDeepStack(() -> run(typed, new Reporter()).loops());
+    return Driver.onDeepStack(() -> run(typed, Allocator.LOOPC, new Reporter()).loops());
   }
 
   /** What the statement at that site would become with {@code #[vector]}, if it would take it. */
@@ -64,10 +65,10 @@ public final class VectorPass {
                     : statement.map(this));
           }
         };
+    Program annotated = typed.mapFunctions(function -> function.map(annotate));
     Reporter reporter = new Reporter();
     List<VectorLoop> loops =
-        Driver.onDeepStack(
-            () -> run(typed.mapFunctions(function -> function.map(annotate)), reporter).loops());
+        Driver.onDeepStack(() -> run(annotated, Allocator.LOOPC, reporter).loops());
     return loops.stream()
         .filter(loop -> candidate.span().contains(loop.span()) && loop.iterations() > 1)
         .findFirst()

@@ -25,6 +25,11 @@ public final class Avx2 implements VectorUnit {
   record Loop(Iteration iteration, int free, Site site, VectorLiterals literals) {}
 
   private final VectorLiterals literals = new VectorLiterals();
+  private final Allocator allocator;
+
+  public Avx2(Allocator allocator) {
+    this.allocator = allocator;
+  }
 
   @Override
   public int registerBits() {
@@ -69,7 +74,7 @@ public final class Avx2 implements VectorUnit {
    * Such a block is long, and dear to weigh. Only products gain from split words, and no value
    * gains from two registers of 128 bits.
    */
-  private static IntFunction<List<Layout>> segmented(Loop loop, List<Narrowing> all) {
+  private IntFunction<List<Layout>> segmented(Loop loop, List<Narrowing> all) {
     List<Node> roots = SegmentedBlocks.roots(loop.iteration(), all.get(0));
     boolean multiplies =
         Node.reachable(roots).stream().anyMatch(node -> node.op == Node.Op.MULTIPLY);
@@ -81,7 +86,7 @@ public final class Avx2 implements VectorUnit {
                 shape ->
                     all.stream()
                         .limit(multiplies ? all.size() : 1)
-                        .map(each -> layout(new SegmentedBlocks(loop, each, shape))))
+                        .map(each -> layout(SegmentedBlocks.of(loop, each, shape, allocator))))
             .toList();
   }
 

@@ -1,5 +1,7 @@
 package org.loops.dsl.x86.vector;
 
+import java.util.stream.IntStream;
+import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
@@ -35,6 +37,10 @@ import org.loops.dsl.validator.execution.Hits;
 final class SegmentedBlocks implements BlockCode {
 
   private final Avx2.Loop loop;
+
+  /** With more values in registers than this, those that may go to the frame do. */
+  private final int capacity;
+
   private final SegmentedBody body;
   private final Narrowing narrowing;
   private final BlockShape shape;
@@ -52,10 +58,25 @@ final class SegmentedBlocks implements BlockCode {
   private final Set<Variable> resident = new HashSet<>();
 
   private final Set<Statement.Label> inSourceOrder = new HashSet<>();
+  private final Map<Statement.Label, Spiller.Result> planned = new HashMap<>();
   private final Estimate estimate;
 
-  SegmentedBlocks(Avx2.Loop loop, Narrowing narrowing, BlockShape shape) {
+  /** For jasminc, more values wait in the frame until the others need no move. */
+  static SegmentedBlocks of(Avx2.Loop loop, Narrowing narrowing, BlockShape shape, Allocator allocator) {
+    SegmentedBlocks fullest = new SegmentedBlocks(loop, narrowing, shape, loop.free());
+    if (allocator == Allocator.LOOPC || fullest.needsNoMove()) {
+      return fullest;
+    }
+    return IntStream.iterate(loop.free() - 1, room -> 2 * room >= loop.free(), room -> room - 1)
+        .mapToObj(room -> new SegmentedBlocks(loop, narrowing, shape, room))
+        .filter(SegmentedBlocks::needsNoMove)
+        .findFirst()
+        .orElse(fullest);
+  }
+
+  private SegmentedBlocks(Avx2.Loop loop, Narrowing narrowing, BlockShape shape, int capacity) {
     this.loop = loop;
+    this.capacity = capacity;
     this.body = loop.iteration().body();
     this.narrowing = narrowing;
     this.shape = shape;
@@ -112,7 +133,7 @@ final class SegmentedBlocks implements BlockCode {
     body.visits().forEach(visit -> weights.merge(visit.segment(), visit.weight(), Double::sum));
     Map<Statement.Label, SegmentSchedule.Code> codes = new HashMap<>();
     Set<Variable> decided = new HashSet<>();
-    int room = loop.free() - mostFixed();
+    int room = capacity - mostFixed();
     Comparator<Statement.Label> byWork =
         Comparator.comparingDouble(
             label -> -weights.get(label) * Node.reachable(schedules.get(label).roots()).size());
@@ -141,6 +162,7 @@ final class SegmentedBlocks implements BlockCode {
     List<Variable> fullest = List.of();
     for (Statement.Label label : weights.keySet()) {
       Spiller.Result done = spilled(label, codes.get(label));
+      planned.put(label, done);
       cost += weights.get(label) * Hoisting.instructions(cost(done));
       fullest = done.fullest().size() > fullest.size() ? done.fullest() : fullest;
     }
@@ -160,6 +182,12 @@ final class SegmentedBlocks implements BlockCode {
         shape.bits(),
         Avx2Blocks.laneWidths(roots),
         VectorOps.sourceNames(fullest));
+  }
+
+  private boolean needsNoMove() {
+    Interference graph = new Interference();
+    planned.forEach((label, done) -> graph.add(done.code(), done.resident()));
+    return graph.isColourable(loop.free());
   }
 
   private int mostFixed() {
@@ -200,7 +228,7 @@ final class SegmentedBlocks implements BlockCode {
   private Spiller spiller(SegmentSchedule.Code code) {
     return new Spiller(
         code.statements(),
-        loop.free(),
+        capacity,
         each -> ofStack.contains(each) || code.onStack().contains(each),
         privates);
   }

@@ -194,11 +194,11 @@ final class Spiller {
     return mentions.computeIfAbsent(variable, key -> new TreeMap<>());
   }
 
-  private static Set<Variable> read(Statement statement) {
+  static Set<Variable> read(Statement statement) {
     return new LinkedHashSet<>(Sets.filter(statement.effects().reads(), Hoisting::isVector));
   }
 
-  private static Optional<Variable> written(Statement statement) {
+  static Optional<Variable> written(Statement statement) {
     return statement.effects().overwrites().stream().filter(Hoisting::isVector).findFirst();
   }
 }

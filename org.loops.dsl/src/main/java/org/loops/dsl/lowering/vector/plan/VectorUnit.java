@@ -20,6 +20,12 @@ public interface VectorUnit {
     BlockCode code(BlockCode.Tuning tuning);
   }
 
+  /** Who gives the code its registers. jasminc never moves a value to another one. */
+  enum Allocator {
+    LOOPC,
+    JASMINC
+  }
+
   /** The width of its widest registers. */
   int registerBits();
 
