@@ -22,7 +22,7 @@ final class RandomNest implements RandomLoop {
   RandomNest(Dice dice) {
     this.dice = dice;
     bits = dice.oneOf(8, 16, 16, 32, 32, 64);
-    count = dice.oneIn(4) ? dice.between(2, 9) : dice.oneOf(2, 4, 8, 16);
+    count = dice.oneIn(4) ? dice.between(2, 9) : dice.oneOf(1, 2, 4, 8, 16);
     stride = dice.oneOf(2 * count, 2 * count, 2 * count, 4 * count, dice.between(1, 3 * count));
     groups = dice.toss() ? dice.oneOf(8, 16, 32) : dice.between(1, MOST_GROUPS);
     text = function();

@@ -53,6 +53,10 @@ public final class VectorPlanner {
   public VectorPlan plan(Iteration given, Traversal traversal, List<Variable> liveOut) {
     ReadAhead.Limits limits = ReadAhead.limits(given, traversal, liveOut);
     int count = traversal.iterations().orElse(Integer.MAX_VALUE);
+    if (count < 2) {
+      // No iteration has a next one to depend on it, as in the last layer of a transform.
+      return new VectorPlan(given, traversal, List.of(), false, limits, List.of(), Optional.empty());
+    }
     int longest =
         traversal.iterations().isEmpty() ? count : Math.max(0, count - limits.peeledLast());
     // A boundary cuts the iterations into chunks of any length.
