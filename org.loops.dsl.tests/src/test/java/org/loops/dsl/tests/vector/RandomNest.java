@@ -67,7 +67,7 @@ final class RandomNest implements RandomLoop {
       reg u# a b t factor sum;  reg u64 group start j k;
       sum = 1;  k = 0;
       for group = %2$s {
-        start = %3$d * group;  factor = x[%4$s];  k += 1;
+        start = %3$d * group;  factor = %7$sx[%4$s];  k += 1;
         VECTOR for %5$s { %6$s }
       }
       k += (64u)sum;
@@ -80,7 +80,8 @@ final class RandomNest implements RandomLoop {
             stride,
             dice.oneOf("group", "k", groups + " - group"),
             inner,
-            body().replace("AT", isWindow ? "j" : "start + j"))
+            body().replace("AT", isWindow ? "j" : "start + j"),
+            dice.oneOf("", "", "-", "x[1] + "))
         .replace("COUNT", String.valueOf(count))
         .replace("u#", "u" + bits);
   }

@@ -1,5 +1,6 @@
 package org.loops.dsl.x86.vector;
 
+import java.util.TreeMap;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BYTES;
 
 import com.google.common.collect.Lists;
@@ -90,16 +91,29 @@ final class InterleavedFields {
       return loaded(lanes);
     }
     if (Set.copyOf(lanes).size() == 1) {
-      // All fields share this value, so they would each compute it again.
-      return first.varies || first.readsMemory
-          ? Optional.empty()
-          : Optional.of(values.of(first, 0));
+      return Optional.of(first.varies || first.readsMemory ? spread(first) : values.of(first, 0));
     }
     return lanes.stream()
         .map(each -> each.op)
         .distinct()
         .flatMap(op -> operation(op, lanes).stream())
         .findFirst();
+  }
+
+  /** A value that all fields share is computed once, and then copied to each. */
+  private Vec spread(Node shared) {
+    int size = bits / Byte.SIZE;
+    int lanes = values.shape.lanes(bits);
+    Map<Integer, Shuffles.Source> wanted = new TreeMap<>();
+    for (int at = 0; at < ranks.size() * size; at++) {
+      int rank = ranks.get(at / size);
+      Shuffles.Source source =
+          new Shuffles.Source(values.of(shared, rank / lanes), rank % lanes * size + at % size);
+      for (int half = 0; half < values.shape.halves(); half++) {
+        wanted.put(half * HALF_BYTES + at, source);
+      }
+    }
+    return Shuffles.pick(ops, wanted, Set.of());
   }
 
   private Optional<Vec> operation(Op op, List<Node> lanes) {
