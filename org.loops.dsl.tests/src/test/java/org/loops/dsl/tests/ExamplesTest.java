@@ -13,6 +13,7 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Invocation;
+import org.loops.dsl.tests.harness.JasminTools;
 import org.loops.dsl.tests.harness.Tools;
 
 /** Each example's C driver checks its results, and fails if one is wrong. */
@@ -27,13 +28,35 @@ class ExamplesTest {
   @MethodSource("examples")
   void compilesWithoutWarningsAndPassesItsDriver(Path example) {
     Compiled compiled = Compiled.file(example);
-    Compiled plain = compiled.roundTrip("--strict", "-wea");
+    Compiled plain = compiled.roundTrip("--strict");
     assertThat(compiled.messages()).isEmpty();
     assertThat(plain.messages()).isEmpty();
-    Path driver = example.resolveSibling(example.getFileName().toString().replace(".jazz", ".c"));
     for (Compiled variant : List.of(compiled, compiled.with("-O0", "-intel"), plain)) {
-      assertThat(Tools.succeed(variant.linkWith(driver))).isNotEmpty();
+      assertThat(Tools.succeed(variant.linkWith(driverOf(example)))).isNotEmpty();
     }
+  }
+
+  /** The larger examples have folders of their own, and calls whose arguments loopc moves. */
+  static List<Path> smallExamples() {
+    return examples().stream().filter(each -> each.getParent().equals(EXAMPLES)).toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("smallExamples")
+  void plainJasminNeedsNoAddedInstruction(Path example) {
+    assertThat(Compiled.file(example).roundTrip("--strict", "-wea").messages()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @MethodSource("examples")
+  void passesItsDriverThroughJasminc(Path example) {
+    JasminTools.assumePresent();
+    String assembly = JasminTools.assembly(Compiled.file(example).plainJasmin());
+    assertThat(Tools.succeed(Tools.link(assembly, driverOf(example)))).isNotEmpty();
+  }
+
+  private static Path driverOf(Path example) {
+    return example.resolveSibling(example.getFileName().toString().replace(".jazz", ".c"));
   }
 
   @ParameterizedTest

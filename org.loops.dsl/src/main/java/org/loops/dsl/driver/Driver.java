@@ -1,6 +1,5 @@
 package org.loops.dsl.driver;
 
-import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +23,7 @@ import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.interpreter.Execs;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
 import org.loops.dsl.plain.PlainJasmin;
 import org.loops.dsl.validator.Stages;
 
@@ -65,7 +65,8 @@ public final class Driver {
 
   /** Takes a typed program, or a part of one, whose errors a compilation has reported. */
   public static PlainJasmin plainJasmin(Program typed) {
-    Program lowered = TreePasses.lower(VectorPass.run(typed, Allocator.JASMINC, new Reporter()).program());
+    Program lowered =
+        TreePasses.lower(VectorPass.run(typed, Allocator.JASMINC, new Reporter()).program());
     return PlainJasmin.of(typed, lowered, VectorPass.INLINING, Processor.DEFAULT.plain());
   }
 

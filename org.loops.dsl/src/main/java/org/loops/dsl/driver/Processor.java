@@ -15,7 +15,10 @@ import org.loops.dsl.x86.vector.Avx2;
  * @param vectorUnit makes the vector code generator for one program, if there are vectors
  */
 public record Processor(
-    BackEnd backEnd, Function<VectorUnit.Allocator, Optional<VectorUnit>> vectorUnit, PlainTarget plain) {
+    BackEnd backEnd,
+    Function<VectorUnit.Allocator, Optional<VectorUnit>> vectorUnit,
+    PlainTarget plain) {
   public static final Processor DEFAULT =
-      new Processor(new X86BackEnd(), allocator -> Optional.of(new Avx2(allocator)), new X86Plain());
+      new Processor(
+          new X86BackEnd(), allocator -> Optional.of(new Avx2(allocator)), new X86Plain());
 }

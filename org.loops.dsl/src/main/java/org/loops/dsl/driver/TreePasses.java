@@ -1,6 +1,5 @@
 package org.loops.dsl.driver;
 
-import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
@@ -24,6 +23,7 @@ import org.loops.dsl.ir.print.Printer;
 import org.loops.dsl.lowering.LoopTuning;
 import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.lowering.vector.Vectorisation;
+import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.memory.MemoryLayout;
 import org.loops.dsl.spills.AutomaticSpills;

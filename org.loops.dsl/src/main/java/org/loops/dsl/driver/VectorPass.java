@@ -1,6 +1,5 @@
 package org.loops.dsl.driver;
 
-import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -16,6 +15,7 @@ import org.loops.dsl.ir.analysis.Inlining;
 import org.loops.dsl.lowering.vector.VectorLoop;
 import org.loops.dsl.lowering.vector.Vectorisation;
 import org.loops.dsl.lowering.vector.plan.VectorUnit;
+import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
 
 /** Gives the vectoriser the inliner and the processor. */
 public final class VectorPass {

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.ForLoop.Spill;
 import org.loops.dsl.ir.safety.Claim;
@@ -305,7 +306,13 @@ public sealed interface Statement
   /** {@code assert("label", a && b)}, which only the interpreter and the safety check evaluate. */
   record Assert(String label, List<Claim> claims, Site site) implements Statement {
     public Assert(String label, Expr condition, Site site) {
-      this(label, List.of(new Claim.Holds(condition, site.span())), site);
+      this(label, claims(condition, site).toList(), site);
+    }
+
+    private static Stream<Claim> claims(Expr condition, Site site) {
+      return condition instanceof Expr.Binary both && both.op() == BinaryOp.AND
+          ? both.operands().stream().flatMap(part -> claims(part, site))
+          : Stream.of(new Claim.Holds(condition, site.span()));
     }
 
     @Override

@@ -139,11 +139,7 @@ public record Compiled(Path file, List<String> flags, Compilation result) {
 
   /** An executable, made with a C file that has the {@code main} function. */
   public Path linkWith(Path driver) {
-    Path assembly = Tools.write(Tools.directory().resolve("program.s"), assembly());
-    Path program = assembly.resolveSibling("program");
-    Tools.succeed(
-        "gcc", "-Wall", "-Werror", "-Wl,--fatal-warnings", "-o", program, driver, assembly);
-    return program;
+    return Tools.link(assembly(), driver);
   }
 
   private Compilation succeeded() {

@@ -79,6 +79,14 @@ public final class Tools {
     return finished.output();
   }
 
+  /** An executable, made of assembly and a C file that has the {@code main} function. */
+  public static Path link(String assembly, Path driver) {
+    Path source = write(directory().resolve("program.s"), assembly);
+    Path program = source.resolveSibling("program");
+    succeed("gcc", "-Wall", "-Werror", "-Wl,--fatal-warnings", "-o", program, driver, source);
+    return program;
+  }
+
   public static Finished run(Object... command) {
     return run(new ProcessBuilder(Stream.of(command).map(Object::toString).toList()));
   }

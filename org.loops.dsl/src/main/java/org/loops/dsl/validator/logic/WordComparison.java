@@ -1,7 +1,7 @@
 package org.loops.dsl.validator.logic;
 
-import com.google.common.collect.Sets;
 import com.google.common.collect.Ordering;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -226,8 +226,8 @@ final class WordComparison {
   }
 
   /**
-   * Cuts both words wherever both are joined from parts. Wide words without such a place, and masked
-   * ones, are cut wherever either is.
+   * Cuts both words wherever both are joined from parts. Wide words without such a place, and
+   * masked ones, are cut wherever either is.
    */
   private static List<List<Term>> lanes(Term one, Term other) {
     SortedSet<Integer> ends = ends(one);

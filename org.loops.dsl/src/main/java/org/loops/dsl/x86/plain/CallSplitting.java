@@ -44,10 +44,9 @@ final class CallSplitting {
     List<Expr> inputs = new ArrayList<>();
     for (Expr input : call.inputs()) {
       Variable parameter = callee.parameters().get(inputs.size());
-      inputs.add(
-          !isTypedAsInline && needsCopy(input, parameter)
-              ? copy(input, parameter)
-              : argument(input, parameter));
+      boolean isCopied =
+          (!isTypedAsInline && needsCopy(input, parameter)) || isRenamedBadly(input, parameter);
+      inputs.add(isCopied ? copy(input, parameter) : argument(input, parameter));
     }
     List<Place> targets = new ArrayList<>();
     for (Place target : call.targets()) {
@@ -57,7 +56,7 @@ final class CallSplitting {
       boolean waits =
           isTypedAsInline ? isOutOfReach(target) : needsCopy(target, result.value().variable());
       Place place =
-          waits
+          waits || isRenamedBadly(target, result.value().variable())
               ? results.waiting(target, result.type(), storage)
               : results.direct(target, result.type(), storage);
       targets.add(
@@ -78,6 +77,16 @@ final class CallSplitting {
       return steps.conflicts(whole) && !counterpart.isRegisterArray();
     }
     return value.type() instanceof Type.Word && !(value instanceof Place.Discard);
+  }
+
+  /** jasminc's inliner makes one variable of the two, and fails if their widths differ. */
+  private boolean isRenamedBadly(Expr value, Variable counterpart) {
+    return isInlined
+        && counterpart.storage() == Storage.REG
+        && Operands.isRegister(value)
+        && value.type() instanceof Type.Word word
+        && counterpart.type() instanceof Type.Word other
+        && word.bits() != other.bits();
   }
 
   private boolean isOutOfReach(Place target) {

@@ -34,11 +34,13 @@ final class Interference {
           .ifPresent(
               target -> {
                 writesBefore.remove(target);
-                Life life = live.containsKey(target) ? live.remove(target) : new Life(target, ++lives);
+                Life life =
+                    live.containsKey(target) ? live.remove(target) : new Life(target, ++lives);
                 live.values().forEach(other -> graph.putEdge(life, other));
               });
       for (Variable source : Spiller.read(statement)) {
-        live.computeIfAbsent(source, key -> new Life(key, writesBefore.contains(key) ? ++lives : 0));
+        live.computeIfAbsent(
+            source, key -> new Life(key, writesBefore.contains(key) ? ++lives : 0));
       }
     }
   }

@@ -1,6 +1,5 @@
 package org.loops.dsl.x86.vector;
 
-import java.util.TreeMap;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BYTES;
 
 import com.google.common.collect.Lists;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
 import org.loops.dsl.lowering.vector.graph.Node;

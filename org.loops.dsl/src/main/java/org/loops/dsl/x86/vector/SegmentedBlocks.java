@@ -1,7 +1,5 @@
 package org.loops.dsl.x86.vector;
 
-import java.util.stream.IntStream;
-import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
@@ -16,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
@@ -27,6 +26,7 @@ import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.Segment;
 import org.loops.dsl.lowering.vector.legality.SegmentedBody;
 import org.loops.dsl.lowering.vector.plan.BlockCode;
+import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
 import org.loops.dsl.validator.execution.Hits;
 
 /**
@@ -62,7 +62,8 @@ final class SegmentedBlocks implements BlockCode {
   private final Estimate estimate;
 
   /** For jasminc, more values wait in the frame until the others need no move. */
-  static SegmentedBlocks of(Avx2.Loop loop, Narrowing narrowing, BlockShape shape, Allocator allocator) {
+  static SegmentedBlocks of(
+      Avx2.Loop loop, Narrowing narrowing, BlockShape shape, Allocator allocator) {
     SegmentedBlocks fullest = new SegmentedBlocks(loop, narrowing, shape, loop.free());
     if (allocator == Allocator.LOOPC || fullest.needsNoMove()) {
       return fullest;

@@ -55,7 +55,8 @@ public final class VectorPlanner {
     int count = traversal.iterations().orElse(Integer.MAX_VALUE);
     if (count < 2) {
       // No iteration has a next one to depend on it, as in the last layer of a transform.
-      return new VectorPlan(given, traversal, List.of(), false, limits, List.of(), Optional.empty());
+      return new VectorPlan(
+          given, traversal, List.of(), false, limits, List.of(), Optional.empty());
     }
     int longest =
         traversal.iterations().isEmpty() ? count : Math.max(0, count - limits.peeledLast());
