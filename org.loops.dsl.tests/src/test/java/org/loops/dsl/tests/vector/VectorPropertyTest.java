@@ -92,7 +92,7 @@ class VectorPropertyTest {
     Map<String, Library> variants = new LinkedHashMap<>();
     variants.put("by default", link(vector));
     variants.put("under " + other.flags(), link(other));
-    if (JasminTools.arePresent()) {
+    if (JasminTools.arePresent() && !lacksGeneralRegisters(vector)) {
       variants.put("through jasminc", vector.linkThroughJasminc());
     }
     try (Library reference = link(plain)) {
@@ -111,6 +111,11 @@ class VectorPropertyTest {
                     functions.stream()
                         .anyMatch(code -> code.startsWith("f" + at + ":") && code.contains("mm")))
             .count();
+  }
+
+  /** jasminc needs one for the address of each table. Vector registers it must always find. */
+  private static boolean lacksGeneralRegisters(Compiled batch) {
+    return JasminTools.jasminc(batch.plainJasmin()).output().contains(" - register RAX");
   }
 
   /** A few loops have more values than the general registers hold. No other error may be. */

@@ -186,7 +186,7 @@ final class SegmentedBlocks implements BlockCode {
   }
 
   private boolean needsNoMove() {
-    Interference graph = new Interference();
+    VectorLives graph = new VectorLives();
     planned.forEach((label, done) -> graph.add(done.code(), done.resident()));
     return graph.isColourable(loop.free());
   }

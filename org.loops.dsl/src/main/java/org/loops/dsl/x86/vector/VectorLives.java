@@ -16,7 +16,7 @@ import org.loops.dsl.ir.Variable;
  * Which values of a block's segments are in vector registers at once. Code that never has too many
  * may still need a move where a loop closes. loopc's allocator adds one, but jasminc's does not.
  */
-final class Interference {
+final class VectorLives {
   /** A variable from a write on. All that passes between segments in it is one life, number 0. */
   private record Life(Variable variable, int number) {}
 
