@@ -38,6 +38,7 @@ import org.loops.dsl.tests.harness.Tools;
 class ArchitectureTest {
   private static final String TOP = "org.loops.dsl";
   private static final String GROUND = "diagnostics term arch ir flow machine";
+  private static final String[] TARGETS = {TOP + ".x86..", TOP + ".riscv.."};
   private static final Pattern TESTS = Pattern.compile(".*(/org/loops/dsl/tests/|Test[.$]).*");
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -81,7 +82,9 @@ class ArchitectureTest {
           Map.entry("x86.isa", "term arch"),
           Map.entry("x86.select", "x86.isa backend " + GROUND),
           Map.entry("x86.finish", "x86.isa backend " + GROUND),
-          Map.entry("x86.emit", "x86.isa backend " + GROUND));
+          Map.entry("x86.emit", "x86.isa backend " + GROUND),
+          Map.entry("riscv", "backend plain " + GROUND),
+          Map.entry("riscv.isa", "term arch machine"));
 
   static Set<String> packages() {
     return IMPORTS.keySet();
@@ -141,12 +144,10 @@ class ArchitectureTest {
   @Test
   void oneClassOfTheDriverNamesTheProcessor() {
     noClasses()
-        .that(
-            not(resideInAPackage(TOP + ".x86.."))
-                .and(not(belongTo(name(TOP + ".driver.Processor")))))
+        .that(not(resideInAnyPackage(TARGETS)).and(not(belongTo(name(TOP + ".driver.Processor")))))
         .should()
         .dependOnClassesThat()
-        .resideInAPackage(TOP + ".x86..")
+        .resideInAnyPackage(TARGETS)
         .check(PRODUCT);
   }
 

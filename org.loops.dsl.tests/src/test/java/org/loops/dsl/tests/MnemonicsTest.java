@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
@@ -19,7 +20,7 @@ import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.x86.isa.InstructionSet;
 import org.loops.dsl.x86.isa.X86;
 
-/** Outside {@code x86}, no string of the main sources names one of its instructions or flags. */
+/** Outside the targets, no string of the main sources names an instruction or a flag of x86-64. */
 class MnemonicsTest {
   /** Comments and characters are matched too, so that a quote in one starts no string. */
   private static final Pattern TOKEN =
@@ -49,7 +50,7 @@ class MnemonicsTest {
     for (String module : List.of("org.loops.dsl", "org.loops.dsl.ide")) {
       Path root = Tools.ROOT.resolve(module + "/src/main/java/org/loops/dsl");
       for (Path file : Tools.filesUnder(root, ".java")) {
-        if (!file.startsWith(root.resolve("x86"))) {
+        if (Stream.of("x86", "riscv").map(root::resolve).noneMatch(file::startsWith)) {
           namesIn(Files.readString(file))
               .forEach(name -> found.add(file.getFileName() + ": " + name));
         }

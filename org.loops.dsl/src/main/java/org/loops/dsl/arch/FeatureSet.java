@@ -1,6 +1,8 @@
 package org.loops.dsl.arch;
 
+import com.google.common.base.Preconditions;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -14,6 +16,12 @@ public record FeatureSet(
     String name, Set<Feature> features, int vectorBits, boolean runsVectorLoops) {
   public boolean allows(Instruction row) {
     return features.containsAll(row.features());
+  }
+
+  /** For a target with one level. Throws an {@link IllegalArgumentException} at any other. */
+  public FeatureSet only(Optional<String> march) {
+    Preconditions.checkArgument(march.orElse(name).equals(name), "the only level is %s", name);
+    return this;
   }
 
   public List<Feature> missing(List<Feature> needed) {

@@ -42,9 +42,6 @@ public interface BackEnd {
     }
   }
 
-  /** As {@code -arch} has it. */
-  String name();
-
   Target target();
 
   /** By the names that {@code -call-conv} takes, the default one first. */

@@ -18,10 +18,9 @@ import org.loops.dsl.machine.Operand;
  *
  * @param jumpRow takes a label
  * @param branchRow takes a condition, then any operands that it compares, then a label
+ * @param loopAlignment in bytes
  */
-public record BlockLayout(Instruction jumpRow, Instruction branchRow) {
-  private static final int LOOP_ALIGNMENT = 16;
-
+public record BlockLayout(Instruction jumpRow, Instruction branchRow, int loopAlignment) {
   public MachineProgram run(MachineProgram program, boolean alignLoops) {
     return program.map(
         function -> {
@@ -64,7 +63,7 @@ public record BlockLayout(Instruction jumpRow, Instruction branchRow) {
    * A jump back closes an innermost loop if no other loop starts within it. The compiler's own
    * loops, which have names, do not count.
    */
-  private static List<Block> withAlignedLoops(List<Block> blocks) {
+  private List<Block> withAlignedLoops(List<Block> blocks) {
     List<Block> aligned = new ArrayList<>(blocks);
     int lastHead = -1;
     for (int index = 0; index < blocks.size(); index++) {
@@ -72,7 +71,7 @@ public record BlockLayout(Instruction jumpRow, Instruction branchRow) {
         Block head = blocks.get(target);
         if (lastHead < target && target <= index && head.name().isEmpty()) {
           lastHead = target;
-          aligned.set(target, head.alignedTo(Math.max(head.alignment(), LOOP_ALIGNMENT)));
+          aligned.set(target, head.alignedTo(Math.max(head.alignment(), loopAlignment)));
         }
       }
     }

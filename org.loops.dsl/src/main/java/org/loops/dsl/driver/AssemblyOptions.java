@@ -15,12 +15,13 @@ import org.loops.dsl.backend.frames.Zeroization;
  * What shapes the assembly file, in the words of the command line.
  *
  * @param system one of {@link #SYSTEMS}
- * @param convention one of {@link #CONVENTIONS}
+ * @param convention one of the processor's
  * @param stackZero one of {@link #STACK_ZERO}
  * @param march a level with any further features; without it, every instruction is allowed
  * @param symbolPrefix matches {@link #PREFIX}
  */
 public record AssemblyOptions(
+    Processor processor,
     boolean intel,
     String system,
     String convention,
@@ -34,17 +35,16 @@ public record AssemblyOptions(
   public static final List<String> SYSTEMS = List.of("linux", "macosx");
   public static final String HOST_SYSTEM =
       System.getProperty("os.name").startsWith("Mac") ? "macosx" : "linux";
-  public static final List<String> CONVENTIONS =
-      List.copyOf(Processor.DEFAULT.backEnd().conventions().keySet());
   public static final List<String> STACK_ZERO =
       Stream.of(Zeroization.Strategy.values()).map(String::valueOf).toList();
   public static final Pattern PREFIX = Pattern.compile("|[A-Za-z_]\\w*");
 
   public static final AssemblyOptions DEFAULT =
       new AssemblyOptions(
+          Processor.X86_64,
           false,
           HOST_SYSTEM,
-          CONVENTIONS.get(0),
+          "linux",
           false,
           Optional.empty(),
           OptionalInt.empty(),
@@ -56,7 +56,7 @@ public record AssemblyOptions(
   public AssemblyOptions {
     Preconditions.checkArgument(
         SYSTEMS.contains(system)
-            && CONVENTIONS.contains(convention)
+            && processor.backEnd().conventions().containsKey(convention)
             && stackZero.stream().allMatch(STACK_ZERO::contains),
         "no such system, convention or strategy");
     Preconditions.checkArgument(PREFIX.matcher(symbolPrefix).matches(), "no start of a name in C");
@@ -66,7 +66,7 @@ public record AssemblyOptions(
    * Throws an {@link IllegalArgumentException} that lists the choices, if there is no such level.
    */
   public FeatureSet features() {
-    return Processor.DEFAULT.backEnd().features(march);
+    return processor.backEnd().features(march);
   }
 
   ExportSymbols symbols() {

@@ -33,7 +33,7 @@ import org.loops.dsl.validator.Stages;
  */
 public final class Driver {
   /** The one processor that loopc compiles for. */
-  public static final Target TARGET = Processor.DEFAULT.backEnd().target();
+  public static final Target TARGET = Processor.X86_64.target();
 
   /** The passes recurse on the tree. The system commits only the pages that they touch. */
   private static final long STACK_BYTES = 512L << 20;
@@ -67,7 +67,8 @@ public final class Driver {
   public static PlainJasmin plainJasmin(Program typed) {
     Program lowered =
         TreePasses.lower(VectorPass.run(typed, Allocator.JASMINC, new Reporter()).program());
-    return PlainJasmin.of(typed, lowered, VectorPass.INLINING, Processor.DEFAULT.plain());
+    return PlainJasmin.of(
+        typed, lowered, VectorPass.INLINING, Processor.of(typed.target()).plain());
   }
 
   /** What the validator would be given, unless the program is refused. */
@@ -78,8 +79,12 @@ public final class Driver {
     return run.evidence.filter(any -> !done.isRefused()).map(it -> it.stages(done.assembly(), run));
   }
 
+  /** Those of x86-64. Every other target has some of them. */
   public static List<Step> steps() {
-    return Stream.of(List.of(Passes.FRONT_END), Passes.TABLE.steps(), Passes.VALIDATION.steps())
+    return Stream.of(
+            List.of(Passes.FRONT_END),
+            Passes.table(Processor.X86_64.backEnd()).steps(),
+            Passes.VALIDATION.steps())
         .flatMap(List::stream)
         .toList();
   }
@@ -89,7 +94,12 @@ public final class Driver {
     Supplier<Analysis> analyse =
         () -> {
           Analysis read =
-              FrontEnd.analyse(entry, options, TARGET, TreePasses::expandOnTrial, run.reporter());
+              FrontEnd.analyse(
+                  entry,
+                  options,
+                  run.backEnd().target(),
+                  TreePasses::expandOnTrial,
+                  run.reporter());
           return run.options().target().features().runsVectorLoops() ? read : PlainLoops.of(read);
         };
     Analysis source =
@@ -110,7 +120,7 @@ public final class Driver {
     Program sliced = Slicing.slice(source.program(), run.options().slice());
 
     run.evidence.ifPresent(kept -> kept.typed = sliced);
-    Optional<Assembly> assembly = Passes.TABLE.run(sliced, run);
+    Optional<Assembly> assembly = Passes.table(run.backEnd()).run(sliced, run);
     assembly.ifPresent(text -> Passes.VALIDATION.run(text, run));
     Map<Product, String> products =
         run.blaming(Pass.EMISSION, () -> Products.of(sliced, assembly, run));

@@ -28,7 +28,7 @@ final class Evidence {
   CodeHints hints;
 
   Stages stages(Assembly assembly, Run run) {
-    BackEnd backEnd = Processor.DEFAULT.backEnd();
+    BackEnd backEnd = run.backEnd();
     AssemblyOptions file = run.options().target();
     CompiledCode code =
         new CompiledCode(

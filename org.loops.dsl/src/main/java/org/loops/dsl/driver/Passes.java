@@ -5,6 +5,7 @@ import java.util.function.Consumer;
 import org.loops.dsl.Pass;
 import org.loops.dsl.Product;
 import org.loops.dsl.Step;
+import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Reporter;
@@ -19,25 +20,27 @@ import org.loops.dsl.plain.PlainJasmin;
 final class Passes {
   static final Step FRONT_END = new Step("frontend", Pass.FRONTEND);
 
-  private static final MachinePasses MACHINE = new MachinePasses(Processor.DEFAULT.backEnd());
   static final Chain.Form<Program> TYPED = TreePasses.tree(Verifier.Stage.TYPED);
   private static final Chain.Form<Assembly> TEXT = new Chain.Form<>(Assembly::text, text -> {});
-
-  /** Only the steps that make code. */
-  static final Chain<Program, MachineProgram> CODE = MACHINE.after(TreePasses.table());
-
-  static final Chain<Program, Assembly> TABLE =
-      Chain.<Program>start()
-          .then(Pass.FRONTEND, "safety", Passes::proveSafety, TYPED)
-          .then(CODE)
-          .aside(Pass.EMISSION, "plain-jasmin", run -> writePlainly(run.source, run))
-          .then(Pass.EMISSION, "emission", MACHINE::emit, TEXT);
 
   /** Stands apart, since a run that stops before it still has its assembly. */
   static final Chain<Assembly, Assembly> VALIDATION =
       Chain.<Assembly>start().then(Pass.VALIDATION, "validation", ValidationPass::run, TEXT);
 
   private Passes() {}
+
+  /** Only the steps that make code. */
+  static Chain<Program, MachineProgram> code(BackEnd backEnd) {
+    return new MachinePasses(backEnd).after(TreePasses.table());
+  }
+
+  static Chain<Program, Assembly> table(BackEnd backEnd) {
+    return Chain.<Program>start()
+        .then(Pass.FRONTEND, "safety", Passes::proveSafety, TYPED)
+        .then(code(backEnd))
+        .aside(Pass.EMISSION, "plain-jasmin", run -> writePlainly(run.source, run))
+        .then(Pass.EMISSION, "emission", new MachinePasses(backEnd)::emit, TEXT);
+  }
 
   /** Gives no text unless it is asked for, and the program is not refused. */
   static String writePlainly(Program sliced, Run run) {

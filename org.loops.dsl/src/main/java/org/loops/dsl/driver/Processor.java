@@ -1,24 +1,64 @@
 package org.loops.dsl.driver;
 
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.stream.Stream;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.lowering.vector.plan.VectorUnit;
+import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
 import org.loops.dsl.plain.PlainTarget;
+import org.loops.dsl.riscv.RiscvBackEnd;
 import org.loops.dsl.x86.X86BackEnd;
 import org.loops.dsl.x86.plain.X86Plain;
 import org.loops.dsl.x86.vector.Avx2;
 
 /**
- * All that is particular to one processor. No other class outside a target names one.
- *
- * @param vectorUnit makes the vector code generator for one program, if there are vectors
+ * The processors that loopc compiles for, with all that is particular to each. No other class
+ * outside a target names one. A part is made when it is asked for, so a run loads one target only.
  */
-public record Processor(
-    BackEnd backEnd,
-    Function<VectorUnit.Allocator, Optional<VectorUnit>> vectorUnit,
-    PlainTarget plain) {
-  public static final Processor DEFAULT =
-      new Processor(
-          new X86BackEnd(), allocator -> Optional.of(new Avx2(allocator)), new X86Plain());
+public enum Processor {
+  X86_64("x86-64"),
+  RISCV("riscv");
+
+  private final String spelling;
+
+  Processor(String spelling) {
+    this.spelling = spelling;
+  }
+
+  public static Processor of(Target target) {
+    return Stream.of(values())
+        .filter(each -> each.target().equals(target))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  public BackEnd backEnd() {
+    return switch (this) {
+      case X86_64 -> new X86BackEnd();
+      case RISCV -> new RiscvBackEnd();
+    };
+  }
+
+  public Target target() {
+    return backEnd().target();
+  }
+
+  /** The vector code generator for one program, if there are vectors. */
+  Optional<VectorUnit> vectorUnit(Allocator allocator) {
+    return this == X86_64 ? Optional.of(new Avx2(allocator)) : Optional.empty();
+  }
+
+  PlainTarget plain() {
+    return switch (this) {
+      case X86_64 -> new X86Plain();
+      case RISCV -> throw new UnsupportedOperationException("TODO");
+    };
+  }
+
+  /** As {@code -arch} has it. */
+  @Override
+  public String toString() {
+    return spelling;
+  }
 }

@@ -31,7 +31,7 @@ final class Products {
     if (run.isRefused()) {
       return Map.of();
     }
-    BackEnd backEnd = Processor.DEFAULT.backEnd();
+    BackEnd backEnd = run.backEnd();
     ForeignTypes types = backEnd.foreignTypes(run.convention());
     Supplier<ExportedApi> exports = Suppliers.memoize(() -> exports(sliced, run));
     Map<String, String> overrides = run.options().source().params();
@@ -47,7 +47,7 @@ final class Products {
                 assembly.map(
                     done ->
                         ExportInfo.json(
-                            backEnd.name(),
+                            run.options().target().processor().toString(),
                             exports.get(),
                             Params.of(run.analysis.symbols(), overrides)));
           };

@@ -16,6 +16,7 @@ import org.loops.dsl.Step;
 import org.loops.dsl.Validation;
 import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Feature;
+import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
@@ -57,8 +58,12 @@ final class Run {
     return options;
   }
 
+  BackEnd backEnd() {
+    return options.target().processor().backEnd();
+  }
+
   Abi convention() {
-    return Processor.DEFAULT.backEnd().conventions().get(options.target().convention());
+    return backEnd().conventions().get(options.target().convention());
   }
 
   Set<String> clearingRegisters() {

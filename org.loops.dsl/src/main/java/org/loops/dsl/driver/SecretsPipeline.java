@@ -50,7 +50,8 @@ public final class SecretsPipeline {
   public record Build(MachineProgram code, List<Diagnostic> diagnostics) {
     public static Build of(Program typed, Options options) {
       Run run = new Run(options, Observer.NONE, Pass.EMISSION);
-      return new Build(Passes.CODE.run(typed, run).orElseThrow(), run.reporter().diagnostics());
+      return new Build(
+          Passes.code(run.backEnd()).run(typed, run).orElseThrow(), run.reporter().diagnostics());
     }
   }
 
@@ -139,11 +140,11 @@ public final class SecretsPipeline {
   /** Reports the leaks of one form of the program, in the words of the typed one. */
   private SecretFlows judge(Program program, Policy how, Program typed) {
     SecretsReport decisive =
-        run.blaming(Pass.LOWERING, () -> SecretsCheck.check(program, how, Driver.TARGET));
+        run.blaming(Pass.LOWERING, () -> SecretsCheck.check(program, how, typed.target()));
     SecretsReport written =
         decisive.diagnostics().isEmpty() || program.equals(typed)
             ? decisive
-            : run.blaming(Pass.FRONTEND, () -> SecretsCheck.check(typed, how, Driver.TARGET));
+            : run.blaming(Pass.FRONTEND, () -> SecretsCheck.check(typed, how, typed.target()));
     decisive.inTheWordsOf(written).forEach(run.reporter()::report);
     return decisive.flows();
   }
@@ -196,9 +197,9 @@ public final class SecretsPipeline {
     Build build = Build.of(typed, run.options());
     SecretFlows flows =
         SecretsCheck.follow(
-            spilled(lowered, UnaryOperator.identity()), policy.doit(), Driver.TARGET);
+            spilled(lowered, UnaryOperator.identity()), policy.doit(), typed.target());
     MachineCheck check =
-        new MachineCheck(build.code(), Driver.TARGET, run.convention(), policy.doit());
+        new MachineCheck(build.code(), typed.target(), run.convention(), policy.doit());
     for (Function export : exports) {
       if (build.code().functions().stream().anyMatch(each -> each.name().equals(export.name()))) {
         run.blaming(

@@ -34,7 +34,7 @@ public final class Slicing {
             .toList();
     Set<Variable> used = variablesOf(functions);
     return new Program(
-        program.pointer(),
+        program.target(),
         program.globals().stream().filter(global -> used.contains(global.variable())).toList(),
         functions,
         program.execs().stream().filter(exec -> kept.contains(exec.function())).toList());

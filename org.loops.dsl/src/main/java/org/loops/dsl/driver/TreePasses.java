@@ -147,11 +147,11 @@ final class TreePasses {
   }
 
   static Program lower(Program typed) {
-    return Lowering.lower(typed, Driver.TARGET);
+    return Lowering.lower(typed, typed.target());
   }
 
   static LaidOutProgram layOut(Program expanded, Reporter reporter) {
-    return MemoryLayout.layOut(expanded, Driver.TARGET.addressModes(), reporter);
+    return MemoryLayout.layOut(expanded, expanded.target().addressModes(), reporter);
   }
 
   static Program spillAutomatically(Program program, Expansion.AutoSpill choice) {

@@ -42,8 +42,8 @@ public final class VectorPass {
 
   /** Takes a program as the front end gives it. */
   public static Vectorisation run(Program typed, Allocator allocator, Reporter reporter) {
-    Optional<VectorUnit> unit = Processor.DEFAULT.vectorUnit().apply(allocator);
-    return Vectorisation.of(typed, INLINING, Driver.TARGET, unit, reporter);
+    Optional<VectorUnit> unit = Processor.of(typed.target()).vectorUnit(allocator);
+    return Vectorisation.of(typed, INLINING, typed.target(), unit, reporter);
   }
 
   /** What the program's vector loops become. Those with an error are left out. */

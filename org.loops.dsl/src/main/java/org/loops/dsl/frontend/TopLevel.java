@@ -59,7 +59,7 @@ final class TopLevel {
 
   Program program() {
     return new Program(
-        context.pointer, readers.globals.all(), List.copyOf(functions), List.copyOf(execs));
+        context.target, readers.globals.all(), List.copyOf(functions), List.copyOf(execs));
   }
 
   void items(List<Item> items) {

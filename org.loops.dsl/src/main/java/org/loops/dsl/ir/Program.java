@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
 
@@ -20,7 +21,7 @@ import org.loops.dsl.diagnostics.Span;
  * @param pointer the word of an address on the target, and of an msf
  */
 public record Program(
-    Type.Word pointer, List<Global> globals, List<Function> functions, List<Exec> execs) {
+    Target target, List<Global> globals, List<Function> functions, List<Exec> execs) {
 
   /** {@code exec f(address:size, ...)}: asks to interpret a function over that much memory. */
   public record Exec(String function, List<Allocation> memory, Span span) {}
@@ -28,12 +29,17 @@ public record Program(
   /** A range of addresses that an {@code exec} may use. */
   public record Allocation(BigInteger address, BigInteger size) {}
 
+  /** The type of an address. */
+  public Type.Word pointer() {
+    return Type.Word.of(target.pointerBits());
+  }
+
   public Program withFunctions(List<Function> others) {
-    return new Program(pointer, globals, others, execs);
+    return new Program(target, globals, others, execs);
   }
 
   public Program withGlobals(List<Global> others) {
-    return new Program(pointer, others, functions, execs);
+    return new Program(target, others, functions, execs);
   }
 
   public Program mapFunctions(UnaryOperator<Function> pass) {

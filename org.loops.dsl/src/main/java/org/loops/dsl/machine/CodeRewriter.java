@@ -63,6 +63,11 @@ public final class CodeRewriter {
     code.add(MachineInstruction.of(row, List.of(), List.of(inputs), site));
   }
 
+  /** What the branch of a {@link #loop} compares, where there are no flags. */
+  public void compare(Operand left, Operand right) {
+    code.add(new MachineInstruction(new Opcode.Compare(), List.of(), List.of(left, right), site));
+  }
+
   public void unwind(UnwindRule rule) {
     code.add(new MachineInstruction(new Opcode.Unwind(rule), List.of(), List.of(), site));
   }

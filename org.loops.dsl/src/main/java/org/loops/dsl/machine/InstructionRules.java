@@ -27,7 +27,11 @@ record InstructionRules(Stage stage, Target target, Violations violations) {
       checkAddress(memory, at);
     } else if (stage == Stage.SELECTED) {
       violations.require(
-          !(operand instanceof Operand.Physical), at, "a register stands before allocation");
+          !(operand instanceof Operand.Physical physical)
+              || (physical.register().equals(target.stackPointer())
+                  && !at.outputs().contains(operand)),
+          at,
+          "a register stands before allocation");
     } else {
       violations.require(!(operand instanceof Value), at, "a value is left after allocation");
     }
@@ -67,8 +71,13 @@ record InstructionRules(Stage stage, Target target, Violations violations) {
         "a pseudo-instruction is left");
     List<Operand> outputs = at.outputs();
     List<Operand> all = Stream.concat(outputs.stream(), at.inputs().stream()).toList();
+    boolean takesConstants = at.opcode() instanceof Opcode.Compare;
     violations.require(
-        all.stream().allMatch(each -> Operand.bankOf(each).isPresent()),
+        all.stream()
+            .allMatch(
+                each ->
+                    Operand.bankOf(each).isPresent()
+                        || (takesConstants && each instanceof Operand.Immediate)),
         at,
         "a pseudo-instruction takes only registers");
     if (at.opcode() instanceof Opcode.Copy) {

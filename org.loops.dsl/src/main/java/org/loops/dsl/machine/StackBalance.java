@@ -26,6 +26,9 @@ final class StackBalance {
   private record Position(long origin, long offset) {
     static final Position ENTRY = new Position(-1, 0);
 
+    /** The origin of a plain number, which a large frame adds to its stack pointer. */
+    static final long NUMBER = -2;
+
     boolean overlaps(int bytes, Position other, int otherBytes) {
       return origin == other.origin
           && offset < other.offset + otherBytes
@@ -58,6 +61,9 @@ final class StackBalance {
     Optional<Position> content(Operand operand) {
       if (operand instanceof Operand.Memory memory) {
         return address(memory).map(slots::get);
+      }
+      if (operand instanceof Operand.Immediate number) {
+        return Optional.of(new Position(Position.NUMBER, number.value()));
       }
       return operand instanceof Operand.Physical physical
           ? Optional.ofNullable(registers.get(physical.register()))
@@ -154,9 +160,10 @@ final class StackBalance {
   }
 
   private static Optional<Position> moved(List<Operand> inputs, int sign, State state) {
-    return inputs.get(1) instanceof Operand.Immediate by
-        ? state.content(inputs.get(0)).map(start -> start.plus(sign * by.value()))
-        : Optional.empty();
+    return state
+        .content(inputs.get(1))
+        .filter(by -> by.origin() == Position.NUMBER)
+        .flatMap(by -> state.content(inputs.get(0)).map(start -> start.plus(sign * by.offset())));
   }
 
   private void store(Operand.Memory memory, int bytes, Optional<Position> value, State state) {

@@ -21,8 +21,8 @@ public sealed interface UnwindRule {
    */
   record FrameInSlot(int slot, int offset) implements UnwindRule {}
 
-  /** The caller's value of the register is on top of the stack. */
-  record Pushed(Register register) implements UnwindRule {}
+  /** The caller's value of the register lies so many bytes above the stack pointer. */
+  record Saved(Register register, int offset) implements UnwindRule {}
 
   /** The register has the caller's value again. */
   record Restored(Register register) implements UnwindRule {}

@@ -36,11 +36,6 @@ import org.loops.dsl.x86.select.Words;
 /** The steps, the patterns, the frames and the syntax of x86-64. */
 public final class X86BackEnd implements BackEnd {
   @Override
-  public String name() {
-    return "x86-64";
-  }
-
-  @Override
   public Target target() {
     return X86.TARGET;
   }
@@ -87,7 +82,7 @@ public final class X86BackEnd implements BackEnd {
 
   @Override
   public BlockLayout blockLayout() {
-    return new BlockLayout(InternalRows.JMP, InternalRows.JCC);
+    return new BlockLayout(InternalRows.JMP, InternalRows.JCC, 16);
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.Stack;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.PassFailure;
@@ -16,7 +17,7 @@ import org.loops.dsl.Pipeline;
 import org.loops.dsl.Warnings;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.checks.secrets.SecretFlows;
-import org.loops.dsl.driver.AssemblyOptions;
+import org.loops.dsl.driver.Processor;
 import org.loops.dsl.driver.SecretsPipeline;
 import org.loops.dsl.ide.terminal.Failure;
 import org.loops.dsl.ide.terminal.Terminal;
@@ -133,14 +134,16 @@ final class SecretsCommand implements Callable<Integer> {
 
   @Option(names = "--arch", hidden = true)
   void architecture(String name) {
-    target.architecture = completed(name, List.of("x86-64"));
+    target.architecture =
+        completed(name, Stream.of(Processor.values()).map(String::valueOf).toList());
   }
 
   @Option(
       names = {"--cc", "--call-conv"},
       hidden = true)
   void convention(String name) {
-    target.convention = completed(name, AssemblyOptions.CONVENTIONS);
+    target.convention =
+        completed(name, List.copyOf(Processor.X86_64.backEnd().conventions().keySet()));
   }
 
   /** jasmin-ct keeps quiet about warnings without it. */

@@ -20,7 +20,7 @@ final class TargetFlags {
   @Option(names = "-g", description = "Add source lines and variables, for debuggers.")
   boolean debug;
 
-  @Option(names = "-arch", hidden = true)
+  @Option(names = "-arch", paramLabel = "NAME", description = "x86-64 (default) or riscv.")
   String architecture = "x86-64";
 
   @Option(
@@ -78,9 +78,10 @@ final class TargetFlags {
   }
 
   AssemblyOptions options() {
-    oneOf("-arch", architecture, List.of("x86-64"));
+    Processor processor =
+        Choice.of(command, "-arch", architecture, Choice.among(Processor.values()));
     try {
-      Processor.DEFAULT.backEnd().features(march);
+      processor.backEnd().features(march);
     } catch (IllegalArgumentException unknown) {
       throw usage(
           "`-march=%s` is not supported; %s".formatted(march.orElseThrow(), unknown.getMessage()));
@@ -89,9 +90,10 @@ final class TargetFlags {
       throw usage("`--symbol-prefix=%s` is not the start of a name in C".formatted(symbolPrefix));
     }
     return new AssemblyOptions(
+        processor,
         intel,
         oneOf("-system", system, AssemblyOptions.SYSTEMS),
-        oneOf("-call-conv", convention, AssemblyOptions.CONVENTIONS),
+        oneOf("-call-conv", convention, List.copyOf(processor.backEnd().conventions().keySet())),
         debug,
         zeroing.map(word -> oneOf("-stack-zero", word, AssemblyOptions.STACK_ZERO)),
         zeroingSize.map(this::bits).orElse(OptionalInt.empty()),

@@ -14,7 +14,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.arch.Family;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Resolution;
-import org.loops.dsl.driver.Driver;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.MachineVerifier;
@@ -22,6 +21,7 @@ import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.tests.machine.Listings;
 import org.loops.dsl.x86.finish.PseudoInstructions;
+import org.loops.dsl.x86.isa.X86;
 import org.loops.dsl.x86.isa.X86Register;
 
 /** Few programs are so short of registers that they get an exchange, so these are made by hand. */
@@ -59,8 +59,8 @@ class PseudoInstructionsTest {
   @ParameterizedTest
   @ValueSource(strings = {"PUSH", "POP", "JMP", "Jcc", "CALL", "RET", "EMMS", "PXOR"})
   void noIntrinsicNamesARowOfTheCompilersOwn(String name) {
-    assertThat(Driver.TARGET.resolve(name)).isEqualTo(new Resolution.Unknown());
-    assertThat(Driver.TARGET.families().stream().map(Family::name).toList()).doesNotContain(name);
+    assertThat(X86.TARGET.resolve(name)).isEqualTo(new Resolution.Unknown());
+    assertThat(X86.TARGET.families().stream().map(Family::name).toList()).doesNotContain(name);
   }
 
   private static List<String> exchanged(int bits, Register left, Register right) {
@@ -70,7 +70,7 @@ class PseudoInstructionsTest {
             exchange(bits, new Operand.Physical(left), new Operand.Physical(right)),
             pseudo(new Opcode.Return()));
     MachineProgram expanded = PseudoInstructions.expand(program(function("f", block)));
-    MachineVerifier.verify(expanded, MachineVerifier.Stage.FINISHED, Driver.TARGET);
+    MachineVerifier.verify(expanded, MachineVerifier.Stage.FINISHED, X86.TARGET);
     return Listings.emitted(expanded, false).lines().stream()
         .filter(line -> line.site().isPresent())
         .map(line -> line.text().strip().replace('\t', ' '))

@@ -13,6 +13,7 @@ import org.loops.dsl.driver.Driver;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.frontend.Sources;
+import org.loops.dsl.x86.isa.X86;
 
 /** One run of the front end alone, on files that are only in memory. */
 record Analysed(Analysis analysis, List<Diagnostic> diagnostics) {
@@ -37,7 +38,7 @@ record Analysed(Analysis analysis, List<Diagnostic> diagnostics) {
         Driver.onDeepStack(
             () ->
                 FrontEnd.analyse(
-                    Path.of(ENTRY), options, Driver.TARGET, (typed, subjects) -> {}, reporter));
+                    Path.of(ENTRY), options, X86.TARGET, (typed, subjects) -> {}, reporter));
     return new Analysed(analysis, reporter.diagnostics());
   }
 

@@ -4,12 +4,12 @@ import static com.google.common.truth.Truth.assertThat;
 
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import org.loops.dsl.driver.Driver;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.Clobbers;
 import org.loops.dsl.machine.MachineEffects;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
+import org.loops.dsl.x86.isa.X86;
 import org.loops.dsl.x86.isa.X86Register;
 
 class MachineEffectsTest {
@@ -44,7 +44,7 @@ class MachineEffectsTest {
 
   @Test
   void aCallClobbersWhatItsCalleesWrite() {
-    Clobbers clobbers = new Clobbers(Driver.TARGET, Set.of(X86Register.R11, X86Register.RSP));
+    Clobbers clobbers = new Clobbers(X86.TARGET, Set.of(X86Register.R11, X86Register.RSP));
     clobbers.add(
         Listings.function(
             "f",

@@ -21,7 +21,6 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Condition;
-import org.loops.dsl.driver.Driver;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
@@ -32,6 +31,7 @@ import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 import org.loops.dsl.x86.isa.InternalRows;
+import org.loops.dsl.x86.isa.X86;
 import org.loops.dsl.x86.isa.X86Condition;
 import org.loops.dsl.x86.isa.X86Register;
 
@@ -267,14 +267,14 @@ class MachineVerifierTest {
   }
 
   private static void accepts(Stage stage, MachineProgram program) {
-    assertDoesNotThrow(() -> MachineVerifier.verify(program, stage, Driver.TARGET));
+    assertDoesNotThrow(() -> MachineVerifier.verify(program, stage, X86.TARGET));
   }
 
   private static void refuses(Stage stage, MachineProgram program, String complaint) {
     assertThat(
             assertThrows(
                 IllegalStateException.class,
-                () -> MachineVerifier.verify(program, stage, Driver.TARGET)))
+                () -> MachineVerifier.verify(program, stage, X86.TARGET)))
         .hasMessageThat()
         .contains(complaint);
   }

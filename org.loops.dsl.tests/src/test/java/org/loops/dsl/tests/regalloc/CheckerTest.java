@@ -13,7 +13,6 @@ import org.loops.dsl.arch.Register;
 import org.loops.dsl.backend.select.Selection;
 import org.loops.dsl.deadcode.DeadCode;
 import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.driver.Driver;
 import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.Lowering;
@@ -32,6 +31,7 @@ import org.loops.dsl.regalloc.Convention;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.webs.Webs;
 import org.loops.dsl.x86.isa.CallingConvention;
+import org.loops.dsl.x86.isa.X86;
 import org.loops.dsl.x86.isa.X86Feature;
 import org.loops.dsl.x86.isa.X86Register;
 import org.loops.dsl.x86.select.Words;
@@ -63,24 +63,19 @@ class CheckerTest {
   private final MachineProgram before = select(source);
   private final MachineProgram after =
       Allocation.allocate(
-          before,
-          source,
-          Driver.TARGET,
-          CallingConvention.SYSTEM_V,
-          reporter,
-          RegisterListener.NONE);
+          before, source, X86.TARGET, CallingConvention.SYSTEM_V, reporter, RegisterListener.NONE);
   private final MachineFunction selected = before.functions().get(1);
   private final MachineFunction allocated = after.functions().get(1);
   private final Convention callee = convention(after.functions().get(0));
 
   private MachineProgram select(Program typed) {
-    Program lowered = Lowering.lower(typed, Driver.TARGET);
+    Program lowered = Lowering.lower(typed, X86.TARGET);
     Program expanded =
         Webs.split(DeadCode.remove(Expansion.expand(lowered, true, reporter)), reporter);
     return Selection.select(
-        MemoryLayout.layOut(expanded, Driver.TARGET.addressModes(), reporter),
+        MemoryLayout.layOut(expanded, X86.TARGET.addressModes(), reporter),
         new Selection.Options(
-            true, false, Driver.TARGET, X86Feature.ALL, CallingConvention.SYSTEM_V, Words::new),
+            true, false, X86.TARGET, X86Feature.ALL, CallingConvention.SYSTEM_V, Words::new),
         reporter);
   }
 
@@ -104,7 +99,7 @@ class CheckerTest {
     Convention own = convention(allocated);
     Map<String, Convention> conventions =
         Map.of("scale", called, "f", new Convention(own.parameters(), own.results(), admitted));
-    new Checker(selected, conventions, Driver.TARGET, CallingConvention.SYSTEM_V).check(blocks);
+    new Checker(selected, conventions, X86.TARGET, CallingConvention.SYSTEM_V).check(blocks);
   }
 
   private void check(List<Block> blocks) {

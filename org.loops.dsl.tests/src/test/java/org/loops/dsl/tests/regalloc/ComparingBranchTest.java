@@ -16,9 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.backend.BlockLayout;
 import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.driver.Driver;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
@@ -32,6 +30,7 @@ import org.loops.dsl.regalloc.Allocation;
 import org.loops.dsl.x86.isa.CallingConvention;
 import org.loops.dsl.x86.isa.InstructionSet;
 import org.loops.dsl.x86.isa.InternalRows;
+import org.loops.dsl.x86.isa.X86;
 import org.loops.dsl.x86.isa.X86Condition;
 
 /** A branch may compare registers. No x86 branch does, so the code is made by hand. */
@@ -56,21 +55,16 @@ class ComparingBranchTest {
   }
 
   private static MachineProgram allocated(MachineProgram code) {
-    Program none = new Program(Type.Word.U64, List.of(), List.of(), List.of());
+    Program none = new Program(X86.TARGET, List.of(), List.of(), List.of());
     return Allocation.allocate(
-        code,
-        none,
-        Driver.TARGET,
-        CallingConvention.SYSTEM_V,
-        new Reporter(),
-        RegisterListener.NONE);
+        code, none, X86.TARGET, CallingConvention.SYSTEM_V, new Reporter(), RegisterListener.NONE);
   }
 
   @Test
   void theMovesOfABackEdgeComeAfterTheBranch() {
     assertThat(allocated(loop()).functions().get(0).blocks()).hasSize(3);
     MachineProgram code = allocated(loop(compare));
-    MachineVerifier.verify(code, Stage.ALLOCATED, Driver.TARGET);
+    MachineVerifier.verify(code, Stage.ALLOCATED, X86.TARGET);
     assertThat(code.functions().get(0).blocks()).hasSize(4);
     assertThat(Operand.registers(code.functions().get(0).blocks().get(1).compared())).hasSize(1);
   }
@@ -78,7 +72,7 @@ class ComparingBranchTest {
   @Test
   void layoutHandsTheOperandsToTheJump() {
     // A row with three inputs stands for such a jump.
-    BlockLayout layout = new BlockLayout(InternalRows.JMP, InstructionSet.get("CMOVcc_64"));
+    BlockLayout layout = new BlockLayout(InternalRows.JMP, InstructionSet.get("CMOVcc_64"), 1);
 
     Block block = layout.run(loop(compare), false).functions().get(0).blocks().get(1);
     assertThat(block.instructions()).hasSize(2);
@@ -89,12 +83,12 @@ class ComparingBranchTest {
 
   @Test
   void theVerifierRefusesCodeAfterAComparison() {
-    MachineVerifier.verify(loop(compare), Stage.SELECTED, Driver.TARGET);
+    MachineVerifier.verify(loop(compare), Stage.SELECTED, X86.TARGET);
     MachineProgram wrong = loop(compare, row("NOT_64", x, x));
     assertThat(
             assertThrows(
                 IllegalStateException.class,
-                () -> MachineVerifier.verify(wrong, Stage.SELECTED, Driver.TARGET)))
+                () -> MachineVerifier.verify(wrong, Stage.SELECTED, X86.TARGET)))
         .hasMessageThat()
         .contains("a comparison must end");
   }

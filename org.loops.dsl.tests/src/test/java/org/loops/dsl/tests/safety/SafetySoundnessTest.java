@@ -11,8 +11,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.driver.Driver;
 import org.loops.dsl.tests.harness.Dice;
+import org.loops.dsl.x86.isa.X86;
 
 /** {@code -Drisky=N} sets the number of programs, and {@code -Dseed=N} the first seed. */
 class SafetySoundnessTest {
@@ -75,7 +75,7 @@ class SafetySoundnessTest {
   @Test
   void noInstructionContradictsTheCheck() {
     List<Instruction> rows =
-        Driver.TARGET.families().stream()
+        X86.TARGET.families().stream()
             .flatMap(family -> family.rows().stream())
             .filter(row -> !row.hasSideEffect() && !row.outputs().isEmpty())
             .filter(row -> row.outputs().stream().anyMatch(port -> port.bits() <= Long.SIZE))

@@ -19,7 +19,6 @@ import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.checks.secrets.SecretFlows;
 import org.loops.dsl.checks.secrets.SecretsCheck;
 import org.loops.dsl.checks.secrets.code.MachineCheck;
-import org.loops.dsl.driver.Driver;
 import org.loops.dsl.driver.SecretsPipeline;
 import org.loops.dsl.ide.cli.Flags;
 import org.loops.dsl.ir.Program;
@@ -37,6 +36,7 @@ import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.x86.isa.CallingConvention;
 import org.loops.dsl.x86.isa.InstructionSet;
 import org.loops.dsl.x86.isa.InternalRows;
+import org.loops.dsl.x86.isa.X86;
 
 /** Each test adds a faulty last pass to the compiler, and the check must object to its code. */
 class MachineCheckTest {
@@ -238,7 +238,7 @@ class MachineCheckTest {
 
   private static Operand register(String name) {
     return new Operand.Physical(
-        Driver.TARGET.registers().stream()
+        X86.TARGET.registers().stream()
             .filter(each -> each.name().equals(name))
             .findFirst()
             .orElseThrow());
@@ -304,11 +304,11 @@ class MachineCheckTest {
     Options options = Flags.parse(List.of(flags)).options(Map.of());
     SecretsRun run = SecretsRun.of(program, SecretsPipeline.Request.of(policy), flags);
     assertThat(run.messages()).isEmpty();
-    Program lowered = LoopTuning.tune(Lowering.lower(run.program(), Driver.TARGET));
+    Program lowered = LoopTuning.tune(Lowering.lower(run.program(), X86.TARGET));
     Program spilled = flags.length == 0 ? lowered : AutomaticSpills.ofAll(lowered);
-    SecretFlows declared = SecretsCheck.check(spilled, policy, Driver.TARGET).flows();
+    SecretFlows declared = SecretsCheck.check(spilled, policy, X86.TARGET).flows();
     MachineProgram code = pass.apply(SecretsPipeline.Build.of(run.program(), options).code());
-    new MachineCheck(code, Driver.TARGET, CallingConvention.SYSTEM_V, policy.doit())
-        .confirm(SecretsCheck.follow(spilled, policy.doit(), Driver.TARGET).entry("f", declared));
+    new MachineCheck(code, X86.TARGET, CallingConvention.SYSTEM_V, policy.doit())
+        .confirm(SecretsCheck.follow(spilled, policy.doit(), X86.TARGET).entry("f", declared));
   }
 }

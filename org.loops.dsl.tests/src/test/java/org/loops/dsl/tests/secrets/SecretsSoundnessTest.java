@@ -13,7 +13,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.driver.Driver;
 import org.loops.dsl.driver.SecretsPipeline;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
@@ -24,6 +23,7 @@ import org.loops.dsl.tests.harness.Interpreted;
 import org.loops.dsl.tests.harness.Outcome;
 import org.loops.dsl.tests.harness.SecretsRun;
 import org.loops.dsl.tests.secrets.RandomFlows.Dialect;
+import org.loops.dsl.x86.isa.X86;
 
 /**
  * What the checker accepts must show the same branches, addresses and divisions for any two
@@ -66,7 +66,7 @@ class SecretsSoundnessTest {
         accepted++;
         assertWithMessage("%s", text).that(run.messages()).isEmpty();
         assertWithMessage("seed %s leaks:\n%s", seed, text)
-            .that(leaks(seen, seed) || leaks(Lowering.lower(seen, Driver.TARGET), seed))
+            .that(leaks(seen, seed) || leaks(Lowering.lower(seen, X86.TARGET), seed))
             .isFalse();
       }
     }

@@ -16,7 +16,6 @@ import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Resolution;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.driver.Driver;
 import org.loops.dsl.driver.VectorPass;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.vector.Vectorisation;
@@ -25,6 +24,7 @@ import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Interpreted;
 import org.loops.dsl.tests.harness.Library;
 import org.loops.dsl.x86.isa.InstructionSet;
+import org.loops.dsl.x86.isa.X86;
 
 /** The vectoriser knows a processor only by its table of instructions and its vector unit. */
 class VectorUnitTest {
@@ -39,7 +39,7 @@ class VectorUnitTest {
                 row ->
                     Stream.concat(row.inputs().stream(), row.outputs().stream())
                         .allMatch(port -> port.bits() <= Long.SIZE))
-            .filter(row -> Driver.TARGET.resolve(row.name()) instanceof Resolution.Found)
+            .filter(row -> X86.TARGET.resolve(row.name()) instanceof Resolution.Found)
             .filter(row -> row.outputs().stream().anyMatch(port -> !port.isBool()))
             .toList();
     Compiled all = Compiled.source(source(rows));
@@ -121,7 +121,7 @@ class VectorUnitTest {
 
     Reporter reporter = new Reporter();
 
-    Vectorisation.of(typed, VectorPass.INLINING, Driver.TARGET, Optional.empty(), reporter);
+    Vectorisation.of(typed, VectorPass.INLINING, X86.TARGET, Optional.empty(), reporter);
 
     assertThat(reporter.diagnostics().stream().map(Diagnostic::message).toList())
         .containsExactly("this target has no vector instructions");

@@ -8,6 +8,17 @@ import org.loops.dsl.machine.Operand;
 
 /** How a target's assembler spells code. All else in the file is the same for every target. */
 public interface AssemblySyntax {
+  /** From 2^16 on, a constant is more likely a bit pattern than a count. */
+  static String number(long value) {
+    return -(1 << 16) < value && value < 1 << 16
+        ? Long.toString(value)
+        : (value < 0 ? "-0x" + Long.toHexString(-value) : "0x" + Long.toHexString(value));
+  }
+
+  static String displaced(String label, int offset) {
+    return label + (offset > 0 ? "+" : "") + (offset == 0 ? "" : offset);
+  }
+
   /** The directives that open the file. */
   List<String> opening();
 

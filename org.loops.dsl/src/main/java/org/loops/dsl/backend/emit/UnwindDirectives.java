@@ -21,8 +21,8 @@ final class UnwindDirectives {
     if (rule instanceof UnwindRule.FrameInSlot frame) {
       return expression(frame, syntax.dwarfStackPointer());
     }
-    if (rule instanceof UnwindRule.Pushed pushed) {
-      return "rel_offset " + syntax.register(pushed.register()) + ", 0";
+    if (rule instanceof UnwindRule.Saved saved) {
+      return "rel_offset " + syntax.register(saved.register()) + ", " + saved.offset();
     }
     if (rule instanceof UnwindRule.Restored restored) {
       return "restore " + syntax.register(restored.register());

@@ -1,6 +1,8 @@
 package org.loops.dsl.backend.frames;
 
 import java.util.List;
+import java.util.Optional;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.machine.CodeRewriter;
 import org.loops.dsl.machine.MachineFunction;
@@ -32,6 +34,6 @@ public interface FrameCode {
   /** Clears the flags, and each register that the caller does not keep, but for the results. */
   void clearRegisters(CodeRewriter out, List<Register> results, Footprint footprint);
 
-  /** Stops speculation. */
-  void fence(CodeRewriter out);
+  /** What stops speculation, if anything does. */
+  Optional<Instruction> fence();
 }

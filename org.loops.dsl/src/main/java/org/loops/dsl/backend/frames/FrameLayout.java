@@ -106,8 +106,16 @@ public final class FrameLayout {
               .formatted(function.name(), frame.depth());
       return Optional.of(site.diagnostic(Code.STACK_TOO_LARGE, message));
     }
+    Zeroization clearing = zeroization.refinedBy(site.annotations());
     if (function.isExported()) {
-      unrolledStores += zeroization.refinedBy(site.annotations()).unrolledStores(frame);
+      unrolledStores += clearing.unrolledStores(frame);
+    }
+    if (function.isExported()
+        && clearing.strategy().equals(Optional.of(Zeroization.Strategy.LOOP_SCT))
+        && code.fence().isEmpty()) {
+      String message =
+          "`loopSCT` needs an instruction that stops speculation, which this processor lacks";
+      return Optional.of(site.diagnostic(Code.MISSING_FEATURE, message).cure("use `loop`"));
     }
     if (unrolledStores > MOST_UNROLLED_STORES) {
       String message =

@@ -135,7 +135,7 @@ public record FramedProgram(MachineProgram code, Map<String, StackFrame> frames,
             target.grow(out, bytes);
             target.clear(out, bytes, width, how.strategy().get() == Zeroization.Strategy.UNROLLED);
             if (how.strategy().get() == Zeroization.Strategy.LOOP_SCT) {
-              target.fence(out);
+              out.effect(target.fence().orElseThrow());
             }
             target.grow(out, -bytes);
           }

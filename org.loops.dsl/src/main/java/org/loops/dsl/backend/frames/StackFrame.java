@@ -23,7 +23,9 @@ public interface StackFrame {
   void epilogue(CodeRewriter out);
 
   /** Moves the stack pointer down within the body, or back up, to {@code below} its usual place. */
-  void displace(CodeRewriter out, int by, int below);
+  default void displace(CodeRewriter out, int by, int below) {
+    throw new IllegalStateException("this convention leaves a callee no room");
+  }
 
   static int roundUp(int bytes, int multiple) {
     return Math.addExact(bytes, multiple - 1) / multiple * multiple;

@@ -5,11 +5,11 @@ import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.ir.Expr;
 
-/** A target's instructions for bools. */
-public interface BoolPatterns {
+/** The instructions for bools of a target that has flags. */
+public interface BoolPatterns extends BranchPatterns {
   BoolLocation evaluate(Expr bool);
 
-  /** The same just before a branch, where the code may end in an {@link Opcode.Compare}. */
+  @Override
   default BoolLocation forBranch(Expr bool) {
     return evaluate(bool);
   }
@@ -17,17 +17,11 @@ public interface BoolPatterns {
   /** Where the bool is, if it takes no instruction to get it there. */
   Optional<BoolLocation> withoutCode(Expr bool);
 
-  /** For an instruction that needs some condition, even where the answer is known. */
-  Condition asCondition(BoolLocation location);
-
   /** Makes that very condition hold exactly when the bool is true. */
   void force(BoolLocation location, Condition wanted);
 
   /** Holds when the flag is set. */
   Condition whenSet(Flag flag);
-
-  /** Any condition, to go on with after an error. */
-  Condition standIn();
 
   /** The cure for a bool whose flags are overwritten before it is read. */
   String cureForLoss();

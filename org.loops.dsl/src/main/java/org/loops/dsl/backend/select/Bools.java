@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -41,9 +42,9 @@ public final class Bools {
 
   private final Map<Variable, Entry> entries = new LinkedHashMap<>();
 
-  private final String cure;
+  private final Supplier<String> cure;
 
-  Bools(String cure) {
+  Bools(Supplier<String> cure) {
     this.cure = cure;
   }
 
@@ -122,6 +123,6 @@ public final class Bools {
   private Refusal explained(Refusal refusal, Variable variable, Entry entry) {
     Diagnostic.Label loss = entry.loss().orElseThrow();
     String origin = "`%s` is set here".formatted(variable);
-    return refusal.label(entry.origin(), origin).label(loss.span(), loss.text()).cure(cure);
+    return refusal.label(entry.origin(), origin).label(loss.span(), loss.text()).cure(cure.get());
   }
 }

@@ -13,6 +13,7 @@ import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Feature;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
@@ -55,7 +56,7 @@ public final class Builder {
     this.options = options;
     this.reporter = reporter;
     this.patterns = options.patterns().apply(this);
-    this.bools = new Bools(patterns.conditions().cureForLoss());
+    this.bools = new Bools(() -> patterns.conditions().cureForLoss());
   }
 
   WordPatterns patterns() {
@@ -96,8 +97,11 @@ public final class Builder {
     if (value == null) {
       int bits = ((Type.Word) variable.type()).bits();
       if (variable.isMmx() && bits > options.target().bits(Bank.MMX)) {
-        throw refusal(
-            Code.WRONG_STORAGE, "`%s` is too wide for an MMX register".formatted(variable));
+        String message =
+            options.target().allocatable(Bank.MMX).isEmpty()
+                ? "`%s` needs an MMX register, which this processor lacks"
+                : "`%s` is too wide for an MMX register";
+        throw refusal(Code.WRONG_STORAGE, message.formatted(variable));
       }
       Bank bank = variable.isMmx() ? Bank.MMX : bankFor(bits);
       value = new Value(valueCount++, bank, bits, Optional.of(variable));
@@ -106,7 +110,19 @@ public final class Builder {
     return value;
   }
 
+  /** Refuses a word that is wider than all of the processor's registers. */
+  public void requireRegisterFor(int bits) {
+    Target target = options.target();
+    if (bits > Math.max(target.bits(Bank.GENERAL), target.bits(Bank.VECTOR))) {
+      throw refusal(
+          Code.MISSING_FEATURE,
+          "no register of this processor holds a word of %d bits".formatted(bits),
+          "compute in words of at most %d bits".formatted(target.bits(Bank.GENERAL)));
+    }
+  }
+
   public Bank bankFor(int bits) {
+    requireRegisterFor(bits);
     return bits > options.target().bits(Bank.GENERAL) ? Bank.VECTOR : Bank.GENERAL;
   }
 
@@ -216,7 +232,7 @@ public final class Builder {
     current = block;
     Optional<Bools> onEntry = block.start();
     reachable = onEntry.isPresent();
-    bools = onEntry.orElseGet(() -> new Bools(patterns.conditions().cureForLoss()));
+    bools = onEntry.orElseGet(() -> new Bools(() -> patterns.conditions().cureForLoss()));
   }
 
   void jump(BlockBuilder target) {

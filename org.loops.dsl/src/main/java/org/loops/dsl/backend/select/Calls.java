@@ -116,7 +116,7 @@ final class Calls {
         bools.add(call.inputs().get(index));
       }
     }
-    List<Condition> given = boolArguments(bools);
+    List<Condition> given = bools.isEmpty() ? List.of() : boolArguments(bools);
     Optional<Selection.Selected> callee = selection.select(call.callee(), given);
     allSelected &= callee.isPresent();
     if (callee.isPresent() && !callee.get().parameters().equals(given)) {

@@ -62,7 +62,9 @@ public final class Selection {
     this.data = new Data(program.data());
   }
 
-  public static MachineProgram select(LaidOutProgram program, Options options, Reporter reporter) {
+  public static MachineProgram select(LaidOutProgram given, Options options, Reporter reporter) {
+    LaidOutProgram program =
+        options.target().flags().isEmpty() ? given.with(BoolsAsWords.of(given.program())) : given;
     Selection selection = new Selection(program, options, reporter);
     program.program().functions().stream()
         .filter(Function::isExported)

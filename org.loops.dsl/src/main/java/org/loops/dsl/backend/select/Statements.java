@@ -33,7 +33,7 @@ final class Statements implements ExpandedVisitor<Void> {
   private final Builder code;
   private final Liveness liveness;
   private final WordPatterns patterns;
-  private final BoolPatterns conditions;
+  private final BranchPatterns branches;
 
   private final Calls calls;
 
@@ -53,7 +53,7 @@ final class Statements implements ExpandedVisitor<Void> {
 
     this.liveness = new Liveness(function);
     this.patterns = code.patterns();
-    this.conditions = patterns.conditions();
+    this.branches = patterns.branches();
 
     this.calls = new Calls(code, selection);
     Statement.walk(
@@ -131,7 +131,7 @@ final class Statements implements ExpandedVisitor<Void> {
           word.bits(),
           assign.renaming() ? Opcode.Reason.RENAMING : Opcode.Reason.WRITTEN);
     } else {
-      code.bools().set(target, conditions.evaluate(assign.value()));
+      code.bools().set(target, patterns.conditions().evaluate(assign.value()));
     }
   }
 
@@ -271,11 +271,12 @@ final class Statements implements ExpandedVisitor<Void> {
     }
     code.at(statement.site());
     patterns.forgetAddresses();
-    BoolLocation location = new BoolLocation.Tested(conditions.standIn());
+    BoolLocation location;
     try {
-      location = conditions.forBranch(statement.inputs().get(0));
+      location = branches.forBranch(statement.inputs().get(0));
     } catch (Refusal refusal) {
       code.report(refusal.diagnostic());
+      location = new BoolLocation.Tested(branches.standIn());
     }
     // An endless loop keeps its way out, so that every function has a return to allocate.
     boolean endless =
@@ -284,9 +285,7 @@ final class Statements implements ExpandedVisitor<Void> {
             && Statement.exits(List.of(statement)).stream()
                 .noneMatch(label -> labels.get(label).isReached());
     code.branch(
-        endless ? new BoolLocation.Tested(conditions.asCondition(location)) : location,
-        holds,
-        fails);
+        endless ? new BoolLocation.Tested(branches.asCondition(location)) : location, holds, fails);
   }
 
   private BlockBuilder block() {

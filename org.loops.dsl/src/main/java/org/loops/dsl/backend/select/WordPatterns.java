@@ -17,6 +17,15 @@ public interface WordPatterns {
     return ((Type.Word) word.type()).bits();
   }
 
+  /** Drops the conversions that do not change the low bits. */
+  static Expr stripped(Expr expr, int bits) {
+    Expr inner = expr;
+    while (inner instanceof Expr.Convert convert && bits(convert.operand()) >= bits) {
+      inner = convert.operand();
+    }
+    return inner;
+  }
+
   /** The value or the memory that a place stands for. */
   Operand place(Place place);
 
@@ -47,5 +56,12 @@ public interface WordPatterns {
   /** Reports the accesses of an intrinsic that are less aligned than its instruction demands. */
   void checkAlignment(Statement.Operation operation, Instruction row);
 
-  BoolPatterns conditions();
+  BranchPatterns branches();
+
+  /**
+   * Only a target with flags is asked. On any other, {@link BoolsAsWords} leaves no bool to keep.
+   */
+  default BoolPatterns conditions() {
+    return (BoolPatterns) branches();
+  }
 }

@@ -67,7 +67,7 @@ final class LoopBodies {
         withCallees(function(closed, loop))
             .map(each -> each.map(first).mapStatements(LoopBodies::byCells))
             .toList();
-    Program typed = new Program(program.pointer(), globals(), all, List.of());
+    Program typed = new Program(program.target(), globals(), all, List.of());
     Optional<Fragment> fragment =
         reporter.attempt(() -> inlining.fragment(Lowering.lower(typed, target), reporter));
     if (fragment.isEmpty()) {

@@ -15,9 +15,6 @@ import org.loops.dsl.machine.Operand;
 /** The two dialects of the GNU assembler. */
 public record X86Syntax(boolean intel, boolean isElf) implements AssemblySyntax {
 
-  /** From here on a constant is more likely a bit pattern than a count. */
-  private static final long LEAST_HEXADECIMAL = 1 << 16;
-
   @Override
   public List<String> opening() {
     return List.of(intel ? ".intel_syntax noprefix" : ".att_syntax");
@@ -102,12 +99,7 @@ public record X86Syntax(boolean intel, boolean isElf) implements AssemblySyntax 
   }
 
   private String constant(long value) {
-    boolean small = -LEAST_HEXADECIMAL < value && value < LEAST_HEXADECIMAL;
-    String digits =
-        small
-            ? Long.toString(value)
-            : (value < 0 ? "-0x" + Long.toHexString(-value) : "0x" + Long.toHexString(value));
-    return intel ? digits : "$" + digits;
+    return (intel ? "" : "$") + AssemblySyntax.number(value);
   }
 
   private static String generalName(String whole, int bits) {
@@ -124,7 +116,7 @@ public record X86Syntax(boolean intel, boolean isElf) implements AssemblySyntax 
   private String attAddress(Operand.Memory memory, Optional<String> symbol) {
     int offset = memory.displacement();
     if (symbol.isPresent()) {
-      return symbol.get() + (offset > 0 ? "+" : "") + (offset == 0 ? "" : offset) + "(%rip)";
+      return AssemblySyntax.displaced(symbol.get(), offset) + "(%rip)";
     }
     String registers = memory.base().map(this::inAddress).orElse("");
     if (memory.index().isPresent()) {

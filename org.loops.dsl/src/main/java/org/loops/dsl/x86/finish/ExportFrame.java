@@ -94,7 +94,7 @@ final class ExportFrame implements StackFrame {
     for (Register register : pushed) {
       out.effect(InternalRows.PUSH, new Operand.Physical(register));
       out.unwind(new UnwindRule.Grown(8));
-      out.unwind(new UnwindRule.Pushed(register));
+      out.unwind(new UnwindRule.Saved(register, 0));
     }
     if (realigns()) {
       realign(out);

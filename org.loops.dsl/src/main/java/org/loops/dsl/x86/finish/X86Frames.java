@@ -149,8 +149,8 @@ public record X86Frames(CallingConvention convention) implements FrameCode {
   }
 
   @Override
-  public void fence(CodeRewriter out) {
-    out.effect(get("LFENCE"));
+  public Optional<Instruction> fence() {
+    return Optional.of(get("LFENCE"));
   }
 
   private static void storeZero(CodeRewriter out, Operand cell, int bits) {

@@ -3,6 +3,7 @@ package org.loops.dsl.x86.select;
 import com.google.common.collect.Iterables;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.backend.select.Builder;
+import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
@@ -19,7 +20,7 @@ final class AlignmentCheck {
       return;
     }
     for (Expr operand : Iterables.concat(operation.inputs(), operation.targets())) {
-      if (Words.stripped(operand, 128) instanceof Place.Memory memory && !memory.aligned()) {
+      if (WordPatterns.stripped(operand, 128) instanceof Place.Memory memory && !memory.aligned()) {
         String message = "`#%s` faults unless this access is aligned".formatted(row);
         if (demanded) {
           String cure = "mark the access `#aligned`, or use `#VMOVDQU`";

@@ -16,6 +16,7 @@ import org.loops.dsl.arch.Port;
 import org.loops.dsl.backend.select.BoolLocation;
 import org.loops.dsl.backend.select.BoolPatterns;
 import org.loops.dsl.backend.select.Builder;
+import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
@@ -119,9 +120,9 @@ record Conditions(Builder code, Words words) implements BoolPatterns {
         (op == BinaryOp.EQUAL || op == BinaryOp.NOT_EQUAL)
             && node.right() instanceof Expr.Constant zero
             && zero.value().signum() == 0
-            && Words.stripped(node.left(), bits) instanceof Expr.Binary and
+            && WordPatterns.stripped(node.left(), bits) instanceof Expr.Binary and
             && and.op() == BinaryOp.AND;
-    List<Expr> sides = (masked ? Words.stripped(node.left(), bits) : node).operands();
+    List<Expr> sides = (masked ? WordPatterns.stripped(node.left(), bits) : node).operands();
     Operand left = words.source(sides.get(0), bits);
     Operand right = words.source(sides.get(1), bits);
     boolean mirrored = left instanceof Operand.Immediate && !(right instanceof Operand.Immediate);

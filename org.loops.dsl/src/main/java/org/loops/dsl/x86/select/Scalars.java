@@ -98,7 +98,8 @@ record Scalars(Builder code, Words words, Moves moves) {
   }
 
   private boolean isAt(Operand place, Expr expr, int bits) {
-    return Words.stripped(expr, bits) instanceof Place other && words.place(other).equals(place);
+    return WordPatterns.stripped(expr, bits) instanceof Place other
+        && words.place(other).equals(place);
   }
 
   private static boolean isProductOrQuotient(BinaryOp op) {
@@ -112,7 +113,7 @@ record Scalars(Builder code, Words words, Moves moves) {
   private void extend(Value result, Expr.Convert convert) {
     int from = WordPatterns.bits(convert.operand());
     int bits = WordPatterns.bits(convert);
-    Expr operand = Words.stripped(convert.operand(), from);
+    Expr operand = WordPatterns.stripped(convert.operand(), from);
     Operand source;
     if (from == 32 && !convert.signed() && !Words.isOperand(operand)) {
       // A 32-bit instruction extends its own result, so a peephole drops the move that follows.
@@ -317,7 +318,7 @@ record Scalars(Builder code, Words words, Moves moves) {
   /** The processor masks a count by itself, and Jasmin does not: the source has to say it. */
   private Expr unmaskedCount(Expr.Binary shift, boolean rotation) {
     int byProcessor = WordPatterns.bits(shift) == 64 ? 63 : 31;
-    Expr count = Words.stripped(shift.right(), 8);
+    Expr count = WordPatterns.stripped(shift.right(), 8);
     if (count instanceof Expr.Binary and && and.op() == BinaryOp.AND) {
       for (int side = 0; side < 2; side++) {
         if (and.operands().get(side) instanceof Expr.Constant constant) {

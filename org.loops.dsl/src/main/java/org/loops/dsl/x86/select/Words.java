@@ -43,6 +43,11 @@ public final class Words implements WordPatterns {
   }
 
   @Override
+  public Conditions branches() {
+    return conditions;
+  }
+
+  @Override
   public Conditions conditions() {
     return conditions;
   }
@@ -50,15 +55,6 @@ public final class Words implements WordPatterns {
   @Override
   public void forgetAddresses() {
     addresses.forget();
-  }
-
-  /** Drops the conversions that do not change the low bits. */
-  static Expr stripped(Expr expr, int bits) {
-    Expr inner = expr;
-    while (inner instanceof Expr.Convert convert && bits(convert.operand()) >= bits) {
-      inner = convert.operand();
-    }
-    return inner;
   }
 
   static boolean isOperand(Expr expr) {
@@ -88,7 +84,7 @@ public final class Words implements WordPatterns {
 
   @Override
   public Operand operand(Expr expr, int bits) {
-    Expr value = stripped(expr, bits);
+    Expr value = WordPatterns.stripped(expr, bits);
     if (value instanceof Place place) {
       return place(place);
     }
@@ -115,7 +111,7 @@ public final class Words implements WordPatterns {
 
   @Override
   public void into(Operand place, Expr expr, int bits, Opcode.Reason reason) {
-    Expr value = stripped(expr, bits);
+    Expr value = WordPatterns.stripped(expr, bits);
     if (isOperand(value)) {
       moves.move(place, operand(value, bits), bits, reason);
     } else if (Moves.isIn(code.bankFor(bits(value)), place)) {

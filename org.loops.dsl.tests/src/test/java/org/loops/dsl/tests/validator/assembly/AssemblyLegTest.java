@@ -21,6 +21,7 @@ import org.loops.dsl.Options;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.driver.AssemblyOptions;
 import org.loops.dsl.driver.Driver;
+import org.loops.dsl.driver.Processor;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.machine.CodeHints;
 import org.loops.dsl.machine.CodeHints.OfFunction;
@@ -296,6 +297,7 @@ class AssemblyLegTest {
     List<String> given = Splitter.on(' ').splitToList(words);
     AssemblyOptions file =
         new AssemblyOptions(
+            Processor.X86_64,
             given.contains("intel"),
             given.contains("macosx") ? "macosx" : "linux",
             given.contains("windows") ? "windows" : "linux",
