@@ -22,6 +22,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.TerminalRenderer;
 import org.loops.dsl.driver.Driver;
+import org.loops.dsl.driver.Processor;
 import org.loops.dsl.driver.Slicing;
 import org.loops.dsl.ide.cli.Flags;
 import org.loops.dsl.ir.Program;
@@ -107,7 +108,12 @@ public record Compiled(Path file, List<String> flags, Compilation result) {
 
   /** The plain Jasmin, compiled by jasminc. */
   public Library linkThroughJasminc() {
-    return new Library(result.source().program(), JasminTools.assembly(plainJasmin()), false);
+    return new Library(
+        result.source().program(), JasminTools.assembly(plainJasmin(), processor()), false);
+  }
+
+  public Processor processor() {
+    return Processor.of(result.source().program().target());
   }
 
   public List<Diagnostic> diagnostics() {

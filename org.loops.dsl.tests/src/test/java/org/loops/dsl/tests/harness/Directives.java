@@ -22,6 +22,7 @@ final class Directives {
   enum Kind {
     SAYS("says: (.+)"),
     FLAGS("flags: (.+)"),
+    ARCH("arch (\\S+)"),
     CT("loopc ct((?: \\S+)*)"),
     EXPECT("expect (\\w+)\\((" + VALUES + "|)\\) -> (" + VALUES + ")"),
     AT_MOST("at most (\\d+) (instructions|jumps)"),

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.MatchResult;
@@ -19,6 +20,7 @@ import org.loops.dsl.Validation;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.driver.Processor;
 import org.loops.dsl.tests.harness.Directives.Kind;
 
 /**
@@ -29,6 +31,7 @@ import org.loops.dsl.tests.harness.Directives.Kind;
  * x = y; // warning W0104        the same for warnings
  * // says: TEXT                  the messages contain this text
  * // flags: -wea -I Lib=$DIR/a   for the compiler; $DIR is the file's directory
+ * // arch riscv                  all is checked for each such target, and else for x86-64
  * // loopc ct --sct              the marks are this command's, and the program is not run
  * // expect f(3, "0a0b") -> 7, "0b0a"
  *                                the first result, then each buffer; _ is not compared
@@ -52,42 +55,53 @@ public final class Expectations {
   private final Path file;
   private final Directives directives;
 
-  private Expectations(Path file) {
+  private final Optional<String> arch;
+
+  private Expectations(Path file, Directives directives, Optional<String> arch) {
     this.file = file;
-    this.directives = new Directives(Tools.read(file));
+    this.directives = directives;
+    this.arch = arch;
+  }
+
+  private static Stream<Expectations> forEachTarget(Path file) {
+    Directives directives = new Directives(Tools.read(file));
+    return directives.has(Kind.ARCH)
+        ? directives.all(Kind.ARCH).stream()
+            .map(line -> new Expectations(file, directives, Optional.of(line.group(1))))
+        : Stream.of(new Expectations(file, directives, Optional.empty()));
   }
 
   public static void check(Path file) {
-    new Expectations(file).check();
+    forEachTarget(file).forEach(Expectations::check);
   }
 
   /** A call that a program's comments make. */
   public record Call(String symbol, List<Argument> arguments) {}
 
   public static List<Call> callsOf(Path file) {
-    return new Expectations(file)
-        .directives.all(Kind.EXPECT).stream()
-            .map(call -> new Call(call.group(1), arguments(call)))
-            .toList();
+    return new Directives(Tools.read(file))
+        .all(Kind.EXPECT).stream().map(call -> new Call(call.group(1), arguments(call))).toList();
   }
 
   /** A valid program must give its results when jasminc compiles its plain Jasmin. */
   public static void checkThroughJasminc(Path file) {
-    Expectations expected = new Expectations(file);
-    if (expected.directives.has(Kind.CT)) {
-      SecretsExpectations.in(file, expected.directives)
-          .forEach(SecretsExpectations::checkWithJasminCt);
+    forEachTarget(file).forEach(Expectations::checkThroughJasminc);
+  }
+
+  private void checkThroughJasminc() {
+    if (directives.has(Kind.CT)) {
+      SecretsExpectations.in(file, directives).forEach(SecretsExpectations::checkWithJasminCt);
       return;
     }
-    Compiled compiled = Compiled.file(file, expected.flags());
+    Compiled compiled = Compiled.file(file, flags());
     if (compiled.result().isRefused()) {
       return;
     }
-    if (!expected.directives.has(Kind.NOT_FOR_JASMINC)) {
-      expected.checkCalls(compiled.linkThroughJasminc(), "jasminc");
+    if (!directives.has(Kind.NOT_FOR_JASMINC)) {
+      checkCalls(compiled.linkThroughJasminc(), "jasminc");
     } else {
       assertWithMessage("jasminc's exit status")
-          .that(JasminTools.jasminc(compiled.plainJasmin()).status())
+          .that(JasminTools.jasminc(compiled.plainJasmin(), compiled.processor()).status())
           .isNotEqualTo(0);
     }
   }
@@ -101,14 +115,14 @@ public final class Expectations {
     Compiled compiled = Compiled.file(file, flags());
     checkDiagnostics(compiled);
     if (compiled.result().isRefused()) {
-      requireOnly(EnumSet.of(Kind.SAYS, Kind.FLAGS));
+      requireOnly(EnumSet.of(Kind.SAYS, Kind.FLAGS, Kind.ARCH));
       return;
     }
     checkAssembly(compiled);
     checkInterpreter(compiled);
     Set<String> alreadyRun = new HashSet<>();
-    for (Compiled variant :
-        List.of(compiled, compiled.with("-O0"), compiled.with("-intel"), roundTrip(compiled))) {
+    Compiled intel = compiled.processor() == Processor.X86_64 ? compiled.with("-intel") : compiled;
+    for (Compiled variant : List.of(compiled, compiled.with("-O0"), intel, roundTrip(compiled))) {
       if (alreadyRun.add(variant.assembly())) {
         checkCalls(variant.link(), variant.flags().toString());
       }
@@ -145,10 +159,11 @@ public final class Expectations {
   }
 
   private String[] flags() {
-    return directives.all(Kind.FLAGS).stream()
-        .flatMap(line -> Directives.words(line.group(1)).stream())
-        .map(word -> word.replace("$DIR", file.getParent().toString()))
-        .toArray(String[]::new);
+    Stream<String> own =
+        directives.all(Kind.FLAGS).stream()
+            .flatMap(line -> Directives.words(line.group(1)).stream())
+            .map(word -> word.replace("$DIR", file.getParent().toString()));
+    return Stream.concat(own, arch.map(name -> "-arch=" + name).stream()).toArray(String[]::new);
   }
 
   private void checkDiagnostics(Compiled compiled) {

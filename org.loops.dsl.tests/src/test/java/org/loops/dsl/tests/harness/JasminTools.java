@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.loops.dsl.driver.Processor;
 
 /**
  * Jasmin's own tools. The variable {@code JASMINC} holds the path of jasminc, and jasmin-ct and
@@ -29,14 +30,30 @@ public final class JasminTools {
 
   /** The output is the assembly, or the message. */
   public static Tools.Finished jasminc(String program) {
+    return jasminc(program, Processor.X86_64);
+  }
+
+  public static Tools.Finished jasminc(String program, Processor processor) {
     Path assembly = Tools.directory().resolve("program.s");
-    Tools.Finished finished = run("jasminc", program, "-nowarning", "-o", assembly.toString());
+    Tools.Finished finished =
+        run(
+            "jasminc",
+            program,
+            "-arch",
+            processor.toString(),
+            "-nowarning",
+            "-o",
+            assembly.toString());
     return finished.status() == 0 ? new Tools.Finished(0, Tools.read(assembly)) : finished;
   }
 
   /** jasminc must accept the program. */
   public static String assembly(String program) {
-    Tools.Finished compiled = jasminc(program);
+    return assembly(program, Processor.X86_64);
+  }
+
+  public static String assembly(String program, Processor processor) {
+    Tools.Finished compiled = jasminc(program, processor);
     assertWithMessage("jasminc: %s\n%s", compiled.output(), program)
         .that(compiled.status())
         .isEqualTo(0);

@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.loops.dsl.driver.Processor;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
@@ -22,8 +23,8 @@ import org.loops.dsl.term.TwosComplement;
 
 /**
  * A compiled program, loaded in a process of its own. Each call has junk in the other registers, in
- * the unused bits of its arguments and in the stack, and must preserve what System V says it must.
- * Linking costs far more than a call, so a property test puts many functions in one program.
+ * the unused bits of its arguments and in the stack, and must preserve what the convention says it
+ * must. Linking costs far more than a call, so a property test puts many functions in one program.
  */
 public final class Library implements AutoCloseable {
   /** Which unmapped page each buffer touches. The junk differs too. */
@@ -48,6 +49,8 @@ public final class Library implements AutoCloseable {
           128 + 14, "does not end");
 
   private final Map<String, Function> exports;
+  private final List<String> symbols;
+  private final boolean isEmulated;
   private final boolean extendsResults;
   private final Process process;
   private final Writer requests;
@@ -64,21 +67,27 @@ public final class Library implements AutoCloseable {
         program.functions().stream()
             .filter(Function::isExported)
             .collect(Collectors.toMap(Function::symbol, function -> function));
-    Path source = Tools.write(Tools.directory().resolve("program.s"), assembly);
-    Path object = source.resolveSibling("program.o");
-    Path library = source.resolveSibling("program.so");
-    Tools.succeed("as", "--fatal-warnings", "-o", object, source);
-    Tools.succeed("ld", "--fatal-warnings", "-z", "text", "-shared", "-o", library, object);
+    Processor processor = Processor.of(program.target());
+    symbols = List.copyOf(exports.keySet());
+    isEmulated = processor != Processor.X86_64;
+    List<String> command =
+        isEmulated ? Emulator.of(processor.toString()).runner(assembly, symbols) : runner(assembly);
     try {
-      process =
-          new ProcessBuilder(RUNNER.toString(), library.toString())
-              .redirectErrorStream(true)
-              .start();
+      process = new ProcessBuilder(command).redirectErrorStream(true).start();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     requests = process.outputWriter(UTF_8);
     answers = process.inputReader(UTF_8);
+  }
+
+  private static List<String> runner(String assembly) {
+    Path source = Tools.write(Tools.directory().resolve("program.s"), assembly);
+    Path object = source.resolveSibling("program.o");
+    Path library = source.resolveSibling("program.so");
+    Tools.succeed("as", "--fatal-warnings", "-o", object, source);
+    Tools.succeed("ld", "--fatal-warnings", "-z", "text", "-shared", "-o", library, object);
+    return List.of(RUNNER.toString(), library.toString());
   }
 
   /** Calls the function in both placements, which must agree. */
@@ -100,7 +109,7 @@ public final class Library implements AutoCloseable {
         new StringBuilder(
             "%s %x %d %d"
                 .formatted(
-                    symbol,
+                    isEmulated ? symbols.indexOf(symbol) : symbol,
                     placement.junk,
                     placement == Placement.BEFORE_GAP ? 1 : 0,
                     arguments.size()));
@@ -139,7 +148,8 @@ public final class Library implements AutoCloseable {
       requests.write(request);
       requests.flush();
       String answer = answers.readLine();
-      if (answer == null) {
+      // QEMU says why the program has died.
+      if (answer == null || answer.startsWith("qemu:")) {
         int status = process.waitFor();
         throw new AssertionError(shown + " " + DEATHS.getOrDefault(status, "exits with " + status));
       }

@@ -1,0 +1,74 @@
+package org.loops.dsl.tests.harness;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * Runs the code of a 32-bit processor under QEMU, with Debian's cross compilers.
+ *
+ * @param arch as {@code -arch} has it
+ */
+public record Emulator(String arch, String compiler, String options, String qemu) {
+  /** QEMU's user mode has no Cortex-M, so the assembler alone holds the code to that processor. */
+  private static final List<Emulator> ALL =
+      List.of(
+          new Emulator(
+              "riscv",
+              "riscv64-linux-gnu-gcc",
+              "-march=rv32im -mabi=ilp32 -mno-relax -Wl,--no-relax",
+              "qemu-riscv32"),
+          new Emulator(
+              "arm-m4",
+              "arm-linux-gnueabihf-gcc",
+              "-mcpu=cortex-m4 -mthumb -mfloat-abi=soft",
+              "qemu-arm -cpu cortex-a7"));
+
+  private static final String FREESTANDING =
+      "-O1 -Wall -Werror -ffreestanding -nostdlib -static -fno-pie -no-pie -Wa,--fatal-warnings -Wl,-z,noexecstack";
+
+  private static final Map<Emulator, Path> RUNNERS = new ConcurrentHashMap<>();
+
+  /** Has the test reported as skipped if the tools are missing. */
+  public static Emulator of(String arch) {
+    Emulator emulator =
+        ALL.stream().filter(each -> each.arch.equals(arch)).findFirst().orElseThrow();
+    for (String tool : List.of(emulator.compiler, Directives.words(emulator.qemu).get(0))) {
+      assumeTrue(Tools.isInstalled(tool), tool + " is not installed");
+    }
+    return emulator;
+  }
+
+  /** The command that serves calls of these functions, each under its place in the list. */
+  List<String> runner(String assembly, List<String> symbols) {
+    Path source = Tools.write(Tools.directory().resolve("program.s"), assembly);
+    StringBuilder table = new StringBuilder(".data\n.p2align 2\n.globl functions\nfunctions:\n");
+    // A function with an error has no code.
+    symbols.forEach(symbol -> table.append(".weak %1$s\n.word %1$s\n".formatted(symbol)));
+    Path program = source.resolveSibling("program");
+    compile(
+        "-o",
+        program,
+        source,
+        Tools.write(source.resolveSibling("table.s"), table.toString()),
+        RUNNERS.computeIfAbsent(this, Emulator::buildRunner));
+    return Stream.concat(Directives.words(qemu).stream(), Stream.of(program.toString())).toList();
+  }
+
+  private Path buildRunner() {
+    Path sources = Tools.RESOURCES.resolve("harness");
+    Path object = Tools.directory().resolve("runner.o");
+    compile("-r", "-o", object, sources.resolve("emulated.c"), sources.resolve(arch + ".s"));
+    return object;
+  }
+
+  /** Runs gcc for this processor, without a C library. */
+  public void compile(Object... arguments) {
+    List<String> command = Directives.words(String.join(" ", compiler, options, FREESTANDING));
+    Tools.succeed(Stream.concat(command.stream(), Stream.of(arguments)).toArray());
+  }
+}
