@@ -38,7 +38,7 @@ import org.loops.dsl.tests.harness.Tools;
 class ArchitectureTest {
   private static final String TOP = "org.loops.dsl";
   private static final String GROUND = "diagnostics term arch ir flow machine";
-  private static final String[] TARGETS = {TOP + ".x86..", TOP + ".riscv.."};
+  private static final String[] TARGETS = {TOP + ".x86..", TOP + ".arm..", TOP + ".riscv.."};
   private static final Pattern TESTS = Pattern.compile(".*(/org/loops/dsl/tests/|Test[.$]).*");
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -83,6 +83,8 @@ class ArchitectureTest {
           Map.entry("x86.select", "x86.isa backend " + GROUND),
           Map.entry("x86.finish", "x86.isa backend " + GROUND),
           Map.entry("x86.emit", "x86.isa backend " + GROUND),
+          Map.entry("arm", "backend plain " + GROUND),
+          Map.entry("arm.isa", "term arch ir machine"),
           Map.entry("riscv", "backend plain " + GROUND),
           Map.entry("riscv.isa", "term arch machine"));
 

@@ -50,7 +50,7 @@ class MnemonicsTest {
     for (String module : List.of("org.loops.dsl", "org.loops.dsl.ide")) {
       Path root = Tools.ROOT.resolve(module + "/src/main/java/org/loops/dsl");
       for (Path file : Tools.filesUnder(root, ".java")) {
-        if (Stream.of("x86", "riscv").map(root::resolve).noneMatch(file::startsWith)) {
+        if (Stream.of("x86", "arm", "riscv").map(root::resolve).noneMatch(file::startsWith)) {
           namesIn(Files.readString(file))
               .forEach(name -> found.add(file.getFileName() + ": " + name));
         }

@@ -6,7 +6,7 @@ import java.util.Comparator;
 public interface Flag {
   Comparator<Flag> IN_ORDER = Comparator.comparingInt(Flag::number);
 
-  /** What a flag says of a result. After a subtraction, {@code CARRY} says that it borrowed. */
+  /** What a flag says of a result. After a subtraction, {@code CARRY} tells whether it borrowed. */
   enum Role {
     OVERFLOW,
     CARRY,
@@ -19,6 +19,11 @@ public interface Flag {
   String name();
 
   Role role();
+
+  /** Whether it is a carry that a subtraction clears if it borrows, and sets otherwise. */
+  default boolean isClearOnBorrow() {
+    return false;
+  }
 
   /** Its place in {@link Target#flags}. */
   int number();

@@ -3,6 +3,7 @@ package org.loops.dsl.driver;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.Target;
+import org.loops.dsl.arm.ArmBackEnd;
 import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.lowering.vector.plan.VectorUnit;
 import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
@@ -18,6 +19,7 @@ import org.loops.dsl.x86.vector.Avx2;
  */
 public enum Processor {
   X86_64("x86-64"),
+  ARM_M4("arm-m4"),
   RISCV("riscv");
 
   private final String spelling;
@@ -36,6 +38,7 @@ public enum Processor {
   public BackEnd backEnd() {
     return switch (this) {
       case X86_64 -> new X86BackEnd();
+      case ARM_M4 -> new ArmBackEnd();
       case RISCV -> new RiscvBackEnd();
     };
   }
@@ -52,7 +55,7 @@ public enum Processor {
   PlainTarget plain() {
     return switch (this) {
       case X86_64 -> new X86Plain();
-      case RISCV -> throw new UnsupportedOperationException("TODO");
+      case ARM_M4, RISCV -> throw new UnsupportedOperationException("TODO");
     };
   }
 

@@ -20,7 +20,7 @@ final class TargetFlags {
   @Option(names = "-g", description = "Add source lines and variables, for debuggers.")
   boolean debug;
 
-  @Option(names = "-arch", paramLabel = "NAME", description = "x86-64 (default) or riscv.")
+  @Option(names = "-arch", paramLabel = "NAME", description = "x86-64 (default), arm-m4 or riscv.")
   String architecture = "x86-64";
 
   @Option(

@@ -25,6 +25,16 @@ public interface AssemblySyntax {
   /** The directives that close an ELF file. */
   List<String> notes();
 
+  /** What {@code .type} calls a function. */
+  default String functionType() {
+    return "@function";
+  }
+
+  /** The bytes that the address of a function had best be a multiple of. */
+  default int functionAlignment() {
+    return 16;
+  }
+
   /** The instructions with which an export function must start. */
   List<String> landingPad();
 

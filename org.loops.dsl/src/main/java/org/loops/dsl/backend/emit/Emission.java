@@ -105,7 +105,7 @@ public final class Emission {
         platform.symbol(exported ? exports.of(function.source()) : localSymbol(function));
     out.blankLine();
     if (exported || alignsAll) {
-      out.align(16);
+      out.align(syntax.functionAlignment());
     }
     if (exported) {
       out.directive(".globl\t" + symbol);
@@ -114,7 +114,7 @@ public final class Emission {
       out.directive((platform.isElf() ? ".hidden\t" : ".private_extern\t") + symbol);
     }
     if (platform.isElf()) {
-      out.directive(".type\t" + symbol + ", @function");
+      out.directive(".type\t" + symbol + ", " + syntax.functionType());
     }
     out.label(symbol);
     out.label(labels.ofFunction(function.name()));

@@ -1,10 +1,13 @@
 package org.loops.dsl.frontend.context;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Flag.Role;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Type;
@@ -22,8 +25,7 @@ public enum FlagCombination {
   GREATER(">s", "_sGT"),
   GREATER_OR_EQUAL(">=s", "_sGE");
 
-  public static final List<Role> ARGUMENTS =
-      List.of(Role.OVERFLOW, Role.CARRY, Role.SIGN, Role.ZERO);
+  private static final List<Role> ROLES = List.of(Role.OVERFLOW, Role.CARRY, Role.SIGN, Role.ZERO);
 
   private final String key;
   private final String function;
@@ -43,7 +45,22 @@ public enum FlagCombination {
         : Optional.empty();
   }
 
-  public Expr over(Function<Role, Expr> flags) {
+  /** The flags that the functions take, in the order in which the target's intrinsics give them. */
+  public static List<Role> arguments(Target target) {
+    return ROLES.stream()
+        .sorted(Comparator.comparing(role -> target.flag(role).map(Flag::number).orElse(0)))
+        .toList();
+  }
+
+  public Expr over(Target target, Function<Role, Expr> flags) {
+    return over(
+        role ->
+            target.flag(role).filter(Flag::isClearOnBorrow).isPresent()
+                ? Expr.not(flags.apply(role))
+                : flags.apply(role));
+  }
+
+  private Expr over(Function<Role, Expr> flags) {
     return switch (this) {
       case EQUAL -> flags.apply(Role.ZERO);
       case BELOW -> flags.apply(Role.CARRY);

@@ -4,8 +4,10 @@ import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import org.loops.dsl.arch.Flag;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
@@ -254,14 +256,16 @@ public record ExpressionReader(
   private Expr combination(Call call) {
     String name = call.getCallee().getText();
     List<Expression> arguments = call.getArguments();
-    if (arguments.size() != FlagCombination.ARGUMENTS.size()) {
-      String message = "`%s` takes four flags: overflow, carry, sign and zero".formatted(name);
+    List<Flag.Role> roles = FlagCombination.arguments(context.target);
+    if (arguments.size() != roles.size()) {
+      Object[] names = roles.stream().map(role -> role.name().toLowerCase(Locale.ROOT)).toArray();
+      String message = "`" + name + "` takes four flags: %s, %s, %s and %s".formatted(names);
       throw context.refusal(Code.WRONG_COUNT, call, message);
     }
     List<Expr> flags = arguments.stream().map(flag -> as(Type.BOOL, flag)).toList();
     return FlagCombination.named(name)
         .orElseThrow()
-        .over(flag -> flags.get(FlagCombination.ARGUMENTS.indexOf(flag)));
+        .over(context.target, flag -> flags.get(roles.indexOf(flag)));
   }
 
   private Expr arrayLiteral(Type.Array type, Expression literal) {

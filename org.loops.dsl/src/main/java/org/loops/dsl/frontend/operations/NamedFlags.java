@@ -71,7 +71,7 @@ final class NamedFlags {
     combined.forEach(
         (entry, combination) -> {
           Place.Var bool = variable(entry);
-          Expr value = combination.over(role -> receiverFor(role, entry));
+          Expr value = combination.over(context.target, role -> receiverFor(role, entry));
           combinations.add(new Statement.Assign(bool, value, site.bare()));
         });
   }

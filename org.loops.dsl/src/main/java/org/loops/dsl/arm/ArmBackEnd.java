@@ -1,0 +1,76 @@
+package org.loops.dsl.arm;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.loops.dsl.arch.Abi;
+import org.loops.dsl.arch.FeatureSet;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.arm.emit.ArmSyntax;
+import org.loops.dsl.arm.isa.Aapcs;
+import org.loops.dsl.arm.isa.Arm;
+import org.loops.dsl.arm.isa.ArmFeature;
+import org.loops.dsl.arm.isa.ArmRows;
+import org.loops.dsl.backend.BackEnd;
+import org.loops.dsl.backend.BlockLayout;
+import org.loops.dsl.backend.emit.AssemblySyntax;
+import org.loops.dsl.backend.emit.ForeignTypes;
+import org.loops.dsl.backend.emit.Platform;
+import org.loops.dsl.backend.emit.ScalarForeignTypes;
+import org.loops.dsl.backend.frames.FrameCode;
+import org.loops.dsl.backend.select.Builder;
+import org.loops.dsl.backend.select.WordPatterns;
+import org.loops.dsl.machine.AssemblyListing;
+
+/** The steps, the patterns, the frames and the syntax of the Cortex-M4. */
+public final class ArmBackEnd implements BackEnd {
+  @Override
+  public Target target() {
+    return Arm.TARGET;
+  }
+
+  @Override
+  public Map<String, Abi> conventions() {
+    return Map.of("linux", Aapcs.CONVENTION);
+  }
+
+  @Override
+  public FeatureSet features(Optional<String> march) {
+    return ArmFeature.ALL.only(march);
+  }
+
+  @Override
+  public List<OwnStep> steps(Phase phase) {
+    return List.of();
+  }
+
+  @Override
+  public WordPatterns patterns(Builder code) {
+    throw new UnsupportedOperationException("TODO patterns");
+  }
+
+  @Override
+  public FrameCode frames(Abi convention) {
+    throw new UnsupportedOperationException("TODO frames");
+  }
+
+  @Override
+  public BlockLayout blockLayout() {
+    return new BlockLayout(ArmRows.JUMP, ArmRows.BRANCH, 1);
+  }
+
+  @Override
+  public AssemblySyntax syntax(Platform platform, boolean intel) {
+    return new ArmSyntax();
+  }
+
+  @Override
+  public AssemblyListing.Reader reader(Platform platform) {
+    throw new UnsupportedOperationException("TODO");
+  }
+
+  @Override
+  public ForeignTypes foreignTypes(Abi convention) {
+    return new ScalarForeignTypes();
+  }
+}
