@@ -38,7 +38,7 @@ public final class ArmRows {
               "sets the sign and the zero flag by a word",
               given ->
                   new Outcome(
-                      new Meanings(ArmOperation.MOV, given).results().subList(0, 2), List.of()));
+                      new ArmMeanings(ArmOperation.MOV, given).results().subList(0, 2), List.of()));
 
   public static final List<Instruction> INTERNAL =
       List.of(JUMP, BRANCH, FAR_BRANCH, CALL, RETURN, TEST_WORD);

@@ -104,7 +104,7 @@ public record Variant(
       Term by = inputs.remove(at + 1);
       inputs.set(at, shift.get().apply(inputs.get(at), by));
     }
-    List<Outcome.Result> all = new Meanings(operation, inputs).results();
+    List<Outcome.Result> all = new ArmMeanings(operation, inputs).results();
     List<Outcome.Result> results = new ArrayList<>(all.subList(all.size() - count, all.size()));
     for (int at = 0; isConditional && at < count; at++) {
       Term holds = given.get(own);

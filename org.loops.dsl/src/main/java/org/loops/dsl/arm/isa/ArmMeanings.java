@@ -8,7 +8,7 @@ import org.loops.dsl.term.Outcome.Result;
 import org.loops.dsl.term.Term;
 
 /** What an operation computes from its inputs, of which the last is shifted already. */
-record Meanings(ArmOperation operation, List<Term> inputs) {
+record ArmMeanings(ArmOperation operation, List<Term> inputs) {
   private static final int WORD = Integer.SIZE;
   private static final int HALF = Short.SIZE;
 
