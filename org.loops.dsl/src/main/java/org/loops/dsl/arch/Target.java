@@ -13,6 +13,21 @@ public interface Target {
 
   AddressModes addressModes();
 
+  /** Whether a word of any width can be loaded and stored at any address. */
+  default boolean allowsMisalignment() {
+    return true;
+  }
+
+  /** Whether a rotation is one instruction. */
+  default boolean rotates() {
+    return true;
+  }
+
+  /** Whether arithmetic writes its result over an operand, which must then be copied first. */
+  default boolean overwritesOperands() {
+    return false;
+  }
+
   /** What the name after a {@code #} stands for. */
   Resolution resolve(String written);
 
@@ -50,6 +65,11 @@ public interface Target {
 
   /** The width of the registers of a bank. */
   int bits(Bank bank);
+
+  /** Whether some register is that wide. */
+  default boolean hasRegisterFor(int bits) {
+    return bits <= Math.max(bits(Bank.GENERAL), bits(Bank.VECTOR));
+  }
 
   /** Those of a bank that can hold a variable. */
   default List<Register> allocatable(Bank bank) {

@@ -66,7 +66,8 @@ final class Inliner {
   private BiConsumer<Site, Expr> subjects = (site, subject) -> {};
 
   Inliner(Program program, boolean optimise, Reporter reporter) {
-    this.copyBytes = optimise ? program.pointer().bytes() : 1;
+    this.copyBytes =
+        optimise && program.target().allowsMisalignment() ? program.pointer().bytes() : 1;
     this.program = program;
     this.functions = program.functionsByName();
     this.constants = new Constants(program.globals());

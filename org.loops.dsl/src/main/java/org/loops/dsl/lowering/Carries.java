@@ -45,7 +45,9 @@ final class Carries {
 
   Carries(Program program) {
     this.functions = program.functionsByName();
-    for (Function function : program.functions()) {
+    // Without flags a carry is a word like any other.
+    boolean isAtRisk = program.target().flag(Flag.Role.CARRY).isPresent();
+    for (Function function : isAtRisk ? program.functions() : List.<Function>of()) {
       List<Statement> all = Statement.flatten(function.body());
       int known = carries.size();
       all.forEach(this::addCarries);

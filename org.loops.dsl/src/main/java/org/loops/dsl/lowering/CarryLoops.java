@@ -78,7 +78,10 @@ final class CarryLoops {
       ForLoop wrapped =
           loop.withBody(
               Stream.of(own.restore, loop.body(), own.save).flatMap(List::stream).toList());
-      out.addAll(own.withoutTests(out.block(code -> plainly.accept(wrapped, code))));
+      List<Statement> lowered = out.block(code -> plainly.accept(wrapped, code));
+      boolean countsBesideCarry =
+          out.target().instructionFor(Idiom.DECREMENT, out.pointer().bits()).isPresent();
+      out.addAll(countsBesideCarry ? own.withoutTests(lowered) : lowered);
     } else {
       out.onExit(code -> plainly.accept(loop, code), own::restore);
     }

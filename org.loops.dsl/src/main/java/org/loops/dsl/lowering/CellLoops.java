@@ -173,7 +173,8 @@ final class CellLoops {
             ? cell.scaled() && Values.isStatic(cell.index())
             : Values.isAddressable(start(), pointer);
     return hasRoom
-        && modes.scales().contains((long) size)
+        && (modes.scales().contains((long) size)
+            || (size == 1 && words.first() instanceof Place.Element))
         && Values.isAddressable(new Expr.Convert(position, Type.INT, false), pointer);
   }
 

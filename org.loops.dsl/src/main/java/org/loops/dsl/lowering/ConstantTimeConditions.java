@@ -98,8 +98,13 @@ final class ConstantTimeConditions {
 
   /** Counts the elements that satisfy the condition, and compares that with the number wanted. */
   private static Expr enough(Quantified loop, Expr atLeast, LoweredBlock out) {
-    boolean signed = !(atLeast.type() instanceof Type.Word word) || word.isSigned();
-    Expr wanted = Values.as(out.pointer(), atLeast);
+    // An `int` may be negative, unless it is known to need the top bit.
+    boolean signed =
+        atLeast.type() instanceof Type.Word word
+            ? word.isSigned()
+            : !(atLeast instanceof Expr.Constant known
+                && known.value().bitLength() == out.pointer().bits());
+    Expr wanted = QuantifiedLoops.inWord(atLeast, out);
     if (!Values.isStatic(wanted)) {
       wanted = out.hold("wanted", wanted);
     }

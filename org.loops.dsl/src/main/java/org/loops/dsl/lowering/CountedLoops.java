@@ -132,7 +132,7 @@ final class CountedLoops {
     return type.max();
   }
 
-  /** Steps the counter, and gives the flag that says whether it wrapped. */
+  /** Steps the counter, and gives the condition that it wrapped. */
   private Expr advanceWithOverflow(LoweredBlock out) {
     Type.Word type = (Type.Word) counter.type();
     Type.Word plain = Type.Word.of(type.bits());
@@ -142,18 +142,37 @@ final class CountedLoops {
             ? counter
             : out.hold(counter.variable().name(), Values.as(plain, counter));
     Expr stride = Values.as(plain, step);
+    Expr wrapped;
+    if (out.target().instructionFor(Idiom.ADD_WITH_FLAGS, type.bits()).isPresent()) {
+      wrapped = advanceIntoFlag(bits, stride, out);
+    } else {
+      out.update(bits, space.down() ? BinaryOp.SUBTRACT : BinaryOp.ADD, stride);
+      wrapped = hasComeRound();
+    }
+    if (!bits.equals(counter)) {
+      out.assign(counter, Values.as(type, bits));
+    }
+    return wrapped;
+  }
+
+  /** Only a step that wraps ends less than a step from the other end of the type. */
+  private Expr hasComeRound() {
+    Type.Word type = (Type.Word) counter.type();
+    Expr nearest = space.advanced(integer(space.down() ? type.max() : type.min()), step);
+    BinaryOp behind = space.down() ? BinaryOp.GREATER : BinaryOp.LESS;
+    return Expr.Binary.of(behind, counter, Values.as(type, nearest), type);
+  }
+
+  private Expr advanceIntoFlag(Place.Var bits, Expr stride, LoweredBlock out) {
     Place.Var wrapped = out.register("wrapped", Type.BOOL);
     Expr immediate =
-        type.bits() < out.pointer().bits()
+        ((Type.Word) bits.type()).bits() < out.pointer().bits()
             ? new Expr.Truth(true)
             : apply(BinaryOp.LESS_OR_EQUAL, step, widestImmediate(out.target()));
     out.choose(
         immediate,
         narrow -> advance(bits, stride, wrapped, narrow),
         wide -> advance(bits, wide.hold("step", stride), wrapped, wide));
-    if (!bits.equals(counter)) {
-      out.assign(counter, Values.as(type, bits));
-    }
     return wrapped;
   }
 

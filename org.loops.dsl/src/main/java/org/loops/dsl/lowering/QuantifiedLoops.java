@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
@@ -126,7 +128,7 @@ final class QuantifiedLoops {
       return;
     }
     Place.Var missing =
-        out.hold("missing", wanted.type() instanceof Type.Int ? as(out.pointer(), wanted) : wanted);
+        out.hold("missing", wanted.type() instanceof Type.Int ? inWord(wanted, out) : wanted);
     Expr zero = as(missing.type(), ZERO);
     boolean signed = ((Type.Word) missing.type()).isSigned();
     Expr none =
@@ -147,6 +149,21 @@ final class QuantifiedLoops {
                 hit.when(apply(BinaryOp.EQUAL, missing, zero), then -> then.exit(decided));
               });
         });
+  }
+
+  /** The number of elements that are wanted. Where only inlining gives it, it must fit. */
+  static Expr inWord(Expr wanted, LoweredBlock out) {
+    if (wanted.type() instanceof Type.Int
+        && Values.isStatic(wanted)
+        && !(wanted instanceof Expr.Constant)) {
+      Type.Word word = new Type.Word(out.pointer().bits(), Type.Flavour.SIGNED);
+      String message = "the number of this quantifier does not fit `%s`".formatted(word);
+      out.require(
+          Values.between(word.min(), wanted, word.max()),
+          wanted,
+          Diagnostic.of(Code.BAD_DOMAIN, out.span(), message));
+    }
+    return as(out.pointer(), wanted);
   }
 
   /** For each element, adds the loop's statements and what {@code test} makes of the condition. */

@@ -159,22 +159,30 @@ public record PrimitiveReader(
     return new Applied(bits, inputs, List.of(), List.of(type, type));
   }
 
-  /** Without a size, it copies whole registers as jasminc does, or else cell by cell. */
+  /**
+   * Without a size, it copies whole registers as jasminc does, or else cell by cell. Where words
+   * must be aligned, it moves no more than the narrower cell of its two arrays.
+   */
   private Applied copy(Use use, Targets targets) {
     Place.Named source = array(first(1));
     Type.Array type = (Type.Array) source.type();
     int cellBits = type.element().bits();
+    int narrowest = cellBits;
     boolean inMemory = !source.variable().isRegisterArray();
     for (Place target : targets.places()) {
       if (target instanceof Place.Named array && array.type() instanceof Type.Array cells) {
         PlaceReader.requireWritableThrough(array);
         cellBits = array.variable().isRegisterArray() ? cells.element().bits() : cellBits;
+        narrowest = Math.min(narrowest, cells.element().bits());
         inMemory &= !array.variable().isRegisterArray();
       }
     }
+    int widest = context.target.allowsMisalignment() ? cellBits : narrowest;
     boolean inWords =
-        inMemory && cellBits < registerBits() && type.bytes() % context.pointer.bytes() == 0;
-    int bits = use.bits().orElse(inWords ? registerBits() : cellBits);
+        widest < registerBits()
+            ? context.target.allowsMisalignment() && type.bytes() % context.pointer.bytes() == 0
+            : !context.target.hasRegisterFor(widest);
+    int bits = use.bits().orElse(!inMemory ? cellBits : inWords ? registerBits() : widest);
     if (use.bits().isEmpty() && bits != registerBits() && !(inMemory && bits > registerBits())) {
       context.transcriber.liberty(site.span());
     }

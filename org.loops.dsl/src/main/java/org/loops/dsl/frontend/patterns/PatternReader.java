@@ -152,12 +152,12 @@ public record PatternReader(
   }
 
   /** Without a word or an array on the other side, that is raw memory. */
-  private static void check(
+  private void check(
       PatternTemplate pattern, Sizes sizes, Optional<Side> whole, Span other, String role) {
     PatternSizes.check(pattern, sizes);
     BitLayout last = Iterables.getLast(pattern.layouts(sizes));
     whole.ifPresentOrElse(
-        side -> PatternSizes.requireSize(last, side.sized(sizes), role),
+        side -> PatternSizes.requireSize(last, segments.requireRegister(side.sized(sizes)), role),
         () -> PatternSizes.requireWholeBytes(last, other));
   }
 

@@ -96,6 +96,27 @@ public record Segments(
     return OptionalLong.of(8L * array.bytes());
   }
 
+  /** A pattern takes a word, or a cell of a register array, apart in a register. */
+  Typed requireRegister(Typed value) {
+    Type type =
+        value.expr() instanceof Place.Named place
+                && place.variable().isRegisterArray()
+                && value.type() instanceof Type.Array array
+            ? array.element()
+            : value.type();
+    if (type instanceof Type.Word word && !context.target.hasRegisterFor(word.bits())) {
+      String message = "%s is `%s`, but no register of this processor holds a word of %d bits";
+      throw new Refusal(
+              Code.MISSING_FEATURE,
+              value.span(),
+              message.formatted(value.subject(), value.type(), word.bits()))
+          .cure(
+              "a pattern takes words of up to %d bits, and arrays in memory of any length"
+                  .formatted(context.pointer.bits()));
+    }
+    return value;
+  }
+
   static void requireRunTimeStorage(Place.Named place) {
     Storage storage = place.variable().storage();
     if (storage == Storage.INLINE || storage == Storage.GLOBAL) {
@@ -198,6 +219,7 @@ public record Segments(
     }
     String kinds = "a segment is a word, an array, a constant or `_`, but %s is `%s`";
     require(bitsOf(item).isPresent(), segment, kinds.formatted(item.subject(), item.type()));
+    requireRegister(item);
     if (item.type() instanceof Type.Array) {
       require(
           !segment.isSigned() && !segment.isLittle(),

@@ -18,11 +18,13 @@ import org.loops.dsl.lowering.bits.BitSteps.Above;
 import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
- * Lowers a construction: each 8 bytes are gathered in a register and stored at once.
+ * Lowers a construction: the bytes are gathered a register at a time, and stored at once.
  *
  * <p>An odd tail is stored as a whole word too, which reaches back into the word before it. It goes
- * first, so that this word then overwrites the padding. A pattern of fewer than 8 bytes that no one
- * access fits is gathered once and stored in two overlapping halves.
+ * first, so that this word then overwrites the padding. A pattern shorter than a register that no
+ * one access fits is gathered once and stored in two overlapping halves.
+ *
+ * <p>Where a word cannot be stored at any address, the bytes of a register go out one by one.
  */
 public final class BitBuilds {
   private final BitLayout.Order order;
@@ -84,14 +86,14 @@ public final class BitBuilds {
           array instanceof BitStorage.InWords cells
               ? cells.words().get(at / cells.wordBytes())
               : ((BitStorage.InMemory) array)
-                  .word(at, Integer.highestOneBit(Math.min(Long.BYTES, bytes - at)));
+                  .word(at, Integer.highestOneBit(Math.min(steps.widestAccess(), bytes - at)));
       Word type = (Word) word.type();
       collect(
           new BitLayout.Segment(word, type.bits(), false, order == BitLayout.Order.MSB),
           8 * (start + at));
       at += type.bytes();
     }
-    if (bytes >= 2 * Long.BYTES && start > 0) {
+    if (bytes >= 2 * steps.word().bytes() && start > 0) {
       cuts.add(start);
     }
   }
@@ -151,24 +153,57 @@ public final class BitBuilds {
   private void fillMemory(BitStorage.InMemory target) {
     int start = 0;
     for (int end : cuts) {
-      fillRun(target, start, end);
+      if (out.target().allowsMisalignment()) {
+        fillRun(target, start, end);
+      } else {
+        fillBytewise(target, start, end);
+      }
       start = end;
     }
   }
 
   private void fillRun(BitStorage.InMemory target, int start, int end) {
+    int size = steps.word().bytes();
     int at = start;
-    for (; end - at >= Long.BYTES; at += Long.BYTES) {
-      int tail = end - at - Long.BYTES;
-      if (tail < Long.BYTES && Integer.bitCount(tail) > 1) {
-        store(target, new BitWindow(end - Long.BYTES, Long.BYTES, true, 0), end - tail);
-        store(target, new BitWindow(at, Long.BYTES, true, 0), at);
+    for (; end - at >= size; at += size) {
+      int tail = end - at - size;
+      if (tail < size && Integer.bitCount(tail) > 1) {
+        store(target, new BitWindow(end - size, size, true, 0), end - tail);
+        store(target, new BitWindow(at, size, true, 0), at);
         return;
       }
-      store(target, new BitWindow(at, Long.BYTES, true, 0), at);
+      store(target, new BitWindow(at, size, true, 0), at);
     }
     if (at < end) {
       store(target, new BitWindow(at, end - at, true, 0), at);
+    }
+  }
+
+  /**
+   * Gathers only the bytes that a field joins, in that field's order, so that no swap is needed.
+   * Bytes that must wait for the last item fill their registers.
+   */
+  private void fillBytewise(BitStorage.InMemory target, int start, int end) {
+    int at = start;
+    while (at < end) {
+      int bytes = 1;
+      while (bytes < Math.min(steps.word().bytes(), end - at)
+          && (readsTarget || !fieldsByStart.containsKey(8 * (at + bytes)))) {
+        bytes++;
+      }
+      boolean lowFirst = fieldsByStart.floorEntry(8 * at).getValue().isLowFirst();
+      BitWindow window = new BitWindow(at, bytes, lowFirst, 0);
+      Place.Var gathered = gather(limb(window, at));
+      write(() -> storeBytes(target, window, gathered));
+      at += bytes;
+    }
+  }
+
+  private void storeBytes(BitStorage.InMemory target, BitWindow window, Place.Var gathered) {
+    for (int done = 0; done < window.bytes(); done++) {
+      steps.shiftRight(gathered, done == 0 ? 0 : Byte.SIZE, false);
+      int index = window.lowFirst() ? done : window.bytes() - 1 - done;
+      storeLow(target.word(window.start() + index, 1), gathered);
     }
   }
 
@@ -224,9 +259,9 @@ public final class BitBuilds {
     insert(straight, window, gathered, swapped.isEmpty());
     long constants = limb.constants().value();
     if (variable.isEmpty()) {
-      out.assign(gathered, Expr.word(constants, Word.U64));
+      out.assign(gathered, Expr.word(constants, steps.word()));
     } else if (constants != 0) {
-      out.update(gathered, BinaryOp.OR, steps.constant(constants, Word.U64));
+      out.update(gathered, BinaryOp.OR, steps.constant(constants, steps.word()));
     }
     return gathered;
   }
@@ -247,16 +282,25 @@ public final class BitBuilds {
   /** Sets a register to the piece at its place. Bits above the window are never stored. */
   private void position(BitField.Piece piece, BitWindow window, Place.Var register) {
     BitField field = piece.field();
-    steps.read(register, field.segment().item(), field.limb());
+    Expr item = field.segment().item();
+    boolean isAtHand =
+        !out.target().overwritesOperands()
+            && Values.isRegister(item)
+            && item.type().equals(steps.word())
+            && !field.isReversedApart();
+    if (!isAtHand) {
+      steps.read(register, item, field.limb());
+    }
     int from = piece.offset();
     int known = field.itemBits();
     if (field.isReversedApart()) {
-      steps.swapBytes(register, Long.SIZE);
-      from += Long.SIZE - field.width();
-      known = Long.SIZE;
+      steps.swapBytes(register, steps.bits());
+      from += steps.bits() - field.width();
+      known = steps.bits();
     }
     int to = window.placeOf(piece);
     boolean harmless = from + piece.width() == known || to + piece.width() == window.top();
-    steps.move(register, register, from, piece.width(), to, harmless ? Above.LEAVE : Above.ZERO);
+    Place.Var source = isAtHand ? (Place.Var) item : register;
+    steps.move(register, source, from, piece.width(), to, harmless ? Above.LEAVE : Above.ZERO);
   }
 }

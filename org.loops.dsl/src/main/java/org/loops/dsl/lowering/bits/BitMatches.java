@@ -31,7 +31,7 @@ public final class BitMatches {
       branch(match, false, out, (outcome, head) -> ByteRuns.lower(match, address, outcome, head));
       return;
     }
-    BitReader reader = new BitReader(match.pattern(), source);
+    BitReader reader = new BitReader(match.pattern(), source, out);
     if (match.branches().isEmpty()) {
       reader.extractAll(out);
       return;

@@ -34,7 +34,7 @@ final class BitReader {
   private final Multimap<Integer, Integer> loadsByFieldStart = ArrayListMultimap.create();
   private final Map<Integer, LoadedBits> loaded = new HashMap<>();
 
-  BitReader(BitLayout pattern, BitStorage source) {
+  BitReader(BitLayout pattern, BitStorage source, LoweredBlock out) {
     this.pattern = pattern;
     this.source = source;
     int start = 0;
@@ -44,9 +44,8 @@ final class BitReader {
       fieldsBySegment.add(read ? BitField.of(segment, pattern.order(), start) : List.of());
       start += segment.width();
     }
-    loads =
-        LoadPlan.of(
-            source, pattern.bytes(), fieldsBySegment.stream().flatMap(List::stream).toList());
+    List<BitField> fields = fieldsBySegment.stream().flatMap(List::stream).toList();
+    loads = LoadPlan.of(source, pattern.bytes(), new BitSteps(out).widestAccess(), fields);
     for (int index = 0; index < loads.size(); index++) {
       for (BitField.Piece piece : loads.get(index).pieces()) {
         loadsByFieldStart.put(piece.field().start(), index);
@@ -64,10 +63,10 @@ final class BitReader {
     }
     List<Integer> tested = loadsWithConstants();
     if (tested.size() > 1) {
-      return Values.apply(BinaryOp.EQUAL, difference(tested, out), Expr.word(0, Word.U64));
+      return Values.apply(BinaryOp.EQUAL, difference(tested, out), Expr.word(0, out.pointer()));
     }
     BitWindow.Constants constants = loads.get(tested.get(0)).constants();
-    Word type = constants.mask() >>> Integer.SIZE == 0 ? Word.U32 : Word.U64;
+    Word type = constants.mask() >>> Integer.SIZE == 0 ? Word.U32 : out.pointer();
     Place.Var bits = masked(tested.get(0), constants.mask(), type, out);
     return Values.apply(BinaryOp.EQUAL, bits, new BitSteps(out).constant(constants.value(), type));
   }
@@ -79,9 +78,9 @@ final class BitReader {
     for (int at = tested.size() - 1; at >= 0; at--) {
       loaded.clear();
       BitWindow.Constants constants = loads.get(tested.get(at)).constants();
-      Place.Var bits = masked(tested.get(at), constants.mask(), Word.U64, out);
+      Place.Var bits = masked(tested.get(at), constants.mask(), out.pointer(), out);
       if (constants.value() != 0) {
-        out.update(bits, BinaryOp.XOR, steps.constant(constants.value(), Word.U64));
+        out.update(bits, BinaryOp.XOR, steps.constant(constants.value(), out.pointer()));
       }
       sum.ifPresent(later -> out.update(bits, BinaryOp.OR, later));
       sum = Optional.of(bits);
@@ -129,14 +128,15 @@ final class BitReader {
 
   private void assign(Place.Named item, boolean signed, List<BitField> fields, LoweredBlock out) {
     BitSteps steps = new BitSteps(out);
-    boolean inPlace = Values.isRegister(item) && item.type().equals(Word.U64);
+    boolean inPlace = Values.isRegister(item) && item.type().equals(out.pointer());
     Place.Var[] limbs = new Place.Var[Math.max(1, ((Word) item.type()).bits() / Long.SIZE)];
     for (BitField field : fields) {
       limbs[field.limb()] = inPlace ? (Place.Var) item : steps.register("field");
       extract(field, limbs[field.limb()], out);
     }
     if (fields.size() < limbs.length) {
-      Place.Var fill = out.hold("fill", signed ? limbs[fields.size() - 1] : Expr.word(0, Word.U64));
+      Place.Var fill =
+          out.hold("fill", signed ? limbs[fields.size() - 1] : Expr.word(0, out.pointer()));
       steps.shiftRight(fill, signed ? Long.SIZE - 1 : 0, true);
       Arrays.fill(limbs, fields.size(), limbs.length, fill);
     }
@@ -156,8 +156,8 @@ final class BitReader {
       first = false;
     }
     if (field.isReversedApart()) {
-      steps.swapBytes(result, Long.SIZE);
-      steps.shiftRight(result, Long.SIZE - field.width(), field.isSigned());
+      steps.swapBytes(result, steps.bits());
+      steps.shiftRight(result, steps.bits() - field.width(), field.isSigned());
     }
   }
 
@@ -167,12 +167,12 @@ final class BitReader {
 
   private LoadedBits load(BitLimb limb, LoweredBlock out) {
     BitWindow window = limb.window();
-    Place.Var register = out.register(window.name(), Word.U64);
+    Place.Var register = out.register(window.name(), out.pointer());
     if (source instanceof BitStorage.InWords words) {
       new BitSteps(out).read(register, words.wordOf(window), words.limbOf(window));
     } else {
       Place bytes = ((BitStorage.InMemory) source).word(window.start(), window.bytes());
-      out.assign(register, Values.as(Word.U64, bytes));
+      out.assign(register, Values.as(out.pointer(), bytes));
     }
     return new LoadedBits(register, limb);
   }

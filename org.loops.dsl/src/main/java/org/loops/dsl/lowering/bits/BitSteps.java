@@ -1,6 +1,7 @@
 package org.loops.dsl.lowering.bits;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.loops.dsl.arch.Idiom;
 import org.loops.dsl.arch.Instruction;
@@ -14,7 +15,7 @@ import org.loops.dsl.ir.Values;
 import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
- * The steps that patterns are lowered to. Each is one instruction on a 64-bit register, or none if
+ * The steps that patterns are lowered to. Each is one instruction on a whole register, or none if
  * it would change nothing. The target chooses those that Jasmin has no operator for.
  */
 record BitSteps(LoweredBlock out) {
@@ -23,31 +24,52 @@ record BitSteps(LoweredBlock out) {
     return -1L >>> (Long.SIZE - width);
   }
 
+  /** The word of a register. */
+  Word word() {
+    return out.pointer();
+  }
+
+  int bits() {
+    return word().bits();
+  }
+
+  /** The bytes of the widest access to memory, of whose alignment a pattern knows nothing. */
+  int widestAccess() {
+    return out.target().allowsMisalignment() ? word().bytes() : 1;
+  }
+
   Place.Var register(String name) {
-    return out.register(name, Word.U64);
+    return out.register(name, word());
   }
 
   private Place.Var half() {
     return out.register("half", Word.U128);
   }
 
-  void shiftLeft(Place.Var register, int count) {
-    shift(register, BinaryOp.SHIFT_LEFT, count, false);
-  }
-
   void shiftRight(Place.Var register, int count, boolean signed) {
-    shift(register, BinaryOp.SHIFT_RIGHT, count, signed);
+    shift(register, register, BinaryOp.SHIFT_RIGHT, count, signed);
   }
 
   void rotateLeft(Place.Var register, int count) {
-    shift(register, BinaryOp.ROTATE_LEFT, count, false);
+    shift(register, register, BinaryOp.ROTATE_LEFT, count, false);
   }
 
   /** Reverses the bytes of the low 32 or 64 bits, and clears the rest. */
   void swapBytes(Place.Var register, int bits) {
-    OptionalInt widened = bits < Long.SIZE ? OptionalInt.of(Long.SIZE) : OptionalInt.empty();
-    Operator swap = new Operator.Intrinsic(instruction(Idiom.SWAP_BYTES, bits), widened);
-    out.operate(List.of(register), swap, register);
+    Optional<Instruction> row = out.target().instructionFor(Idiom.SWAP_BYTES, bits);
+    if (row.isPresent()) {
+      OptionalInt widened = bits < bits() ? OptionalInt.of(bits()) : OptionalInt.empty();
+      out.operate(List.of(register), new Operator.Intrinsic(row.get(), widened), register);
+      return;
+    }
+    Place.Var bytes = out.hold("bytes", register);
+    move(register, bytes, 0, Byte.SIZE, bits - Byte.SIZE, Above.ZERO);
+    for (int from = Byte.SIZE; from < bits; from += Byte.SIZE) {
+      Place.Var part = register("part");
+      Above above = from + Byte.SIZE == bits() ? Above.LEAVE : Above.ZERO;
+      move(part, bytes, from, Byte.SIZE, bits - Byte.SIZE - from, above);
+      out.update(register, BinaryOp.OR, part);
+    }
   }
 
   /** An immediate, or a register where the constant is too wide for one. */
@@ -63,27 +85,33 @@ record BitSteps(LoweredBlock out) {
    * zeros below them. It may be the source itself.
    */
   void move(Place.Var register, Place.Var source, int from, int width, int to, Above above) {
-    boolean leave = above == Above.LEAVE || to + width == Long.SIZE;
+    boolean leave = above == Above.LEAVE || to + width == bits();
     boolean signed = above == Above.SIGN;
+    boolean inPlace = out.target().overwritesOperands();
+    // An extension is both a copy and a mask.
     boolean extension =
-        !leave && from + width < Long.SIZE && width >= Byte.SIZE && Integer.bitCount(width) == 1;
-    if (!register.equals(source) && !(extension && from == 0)) {
-      out.assign(register, source);
-    }
-    if (leave || extension || (!signed && out.target().isImmediate(mask(width)))) {
-      shiftRight(register, from, false);
-      if (extension) {
-        Expr low = Values.as(Word.of(width), from == 0 ? source : register);
-        out.assign(register, new Expr.Convert(low, Word.U64, signed));
-      } else if (!leave) {
-        out.update(register, BinaryOp.AND, Expr.word(mask(width), Word.U64));
-      }
-      shiftLeft(register, to);
+        inPlace
+            && !leave
+            && from + width < bits()
+            && width >= Byte.SIZE
+            && Integer.bitCount(width) == 1;
+    Place.Var now = inPlace && !(extension && from == 0) ? copy(register, source) : source;
+    int left = to;
+    if (leave) {
+      now = shift(register, now, BinaryOp.SHIFT_RIGHT, from, false);
+    } else if (extension) {
+      Expr low = Values.as(Word.of(width), shift(register, now, BinaryOp.SHIFT_RIGHT, from, false));
+      now = set(register, new Expr.Convert(low, word(), signed));
+    } else if (!signed && out.target().isImmediate(mask(width))) {
+      now = shift(register, now, BinaryOp.SHIFT_RIGHT, from, false);
+      now =
+          set(register, Expr.Binary.of(BinaryOp.AND, now, Expr.word(mask(width), word()), word()));
     } else {
-      shiftLeft(register, Long.SIZE - width - from);
-      shiftRight(register, Long.SIZE - width - (from == 0 ? to : 0), signed);
-      shiftLeft(register, from == 0 ? 0 : to);
+      left = from == 0 ? 0 : to;
+      now = shift(register, now, BinaryOp.SHIFT_LEFT, bits() - width - from, false);
+      now = shift(register, now, BinaryOp.SHIFT_RIGHT, bits() - width - (to - left), signed);
     }
+    copy(register, shift(register, now, BinaryOp.SHIFT_LEFT, left, false));
   }
 
   /** What must become of the bits above a field. */
@@ -93,7 +121,7 @@ record BitSteps(LoweredBlock out) {
     SIGN
   }
 
-  /** Sets a register to 64 bits of a word, extended with zeros. */
+  /** Sets a register to one limb of a word, extended with zeros. */
   void read(Place.Var register, Expr value, int limb) {
 
     int bits = ((Word) value.type()).bits();
@@ -104,11 +132,11 @@ record BitSteps(LoweredBlock out) {
       }
       Expr lane = Expr.word(limb % 2, Word.U8);
       intrinsic(register, Idiom.EXTRACT_LANE, 64, Values.as(Word.U128, half), lane);
-    } else if (value.type().equals(Word.U64)) {
+    } else if (value.type().equals(word())) {
       out.assign(register, value);
     } else {
       Expr word = isMmx(value) ? out.hold("word", value) : value;
-      out.assign(register, Values.folded(new Expr.Convert(word, Word.U64, false)));
+      out.assign(register, Values.folded(new Expr.Convert(word, word(), false)));
     }
   }
 
@@ -160,11 +188,21 @@ record BitSteps(LoweredBlock out) {
     }
   }
 
-  private void shift(Place.Var register, BinaryOp op, int count, boolean signed) {
-    if (count > 0) {
-      out.assign(
-          register, new Expr.Binary(op, register, Expr.word(count, Word.U8), Word.U64, signed, 1));
-    }
+  /** Gives where the shifted word is: in the register, or in the source if nothing moves. */
+  private Place.Var shift(
+      Place.Var register, Place.Var source, BinaryOp op, int count, boolean signed) {
+    return count > 0
+        ? set(register, new Expr.Binary(op, source, Expr.word(count, Word.U8), word(), signed, 1))
+        : source;
+  }
+
+  private Place.Var copy(Place.Var register, Place.Var source) {
+    return register.equals(source) ? register : set(register, source);
+  }
+
+  private Place.Var set(Place.Var register, Expr value) {
+    out.assign(register, value);
+    return register;
   }
 
   private Place.Var intrinsic(Place.Var result, Idiom idiom, int bits, Expr... inputs) {

@@ -4,9 +4,9 @@ import java.util.List;
 import org.loops.dsl.ir.BitLayout;
 
 /**
- * Up to 8 bytes of a pattern's stream as they lie in a 64-bit register, which is 0 elsewhere. The
- * stream {@code 12 34}, once loaded, is {@code 0x3412}. A 32-bit swap makes that {@code
- * 0x12340000}, where {@code lowFirst} is false and {@code shift} is 16.
+ * Some bytes of a pattern's stream as they lie in a register, which is 0 elsewhere. The stream
+ * {@code 12 34}, once loaded, is {@code 0x3412}. A 32-bit swap makes that {@code 0x12340000}, where
+ * {@code lowFirst} is false and {@code shift} is 16.
  *
  * @param start the first byte, counted in the stream
  * @param lowFirst whether that byte is the least significant one

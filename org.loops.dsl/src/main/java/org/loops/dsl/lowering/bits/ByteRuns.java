@@ -141,7 +141,7 @@ final class ByteRuns {
   private static BitReader reader(
       BitLayout layout, List<BitLayout.Segment> segments, Expr address, LoweredBlock out) {
     return new BitReader(
-        new BitLayout(layout.order(), segments, true), BitStorage.at(address, out));
+        new BitLayout(layout.order(), segments, true), BitStorage.at(address, out), out);
   }
 
   private void run(int number, LoweredBlock out) {

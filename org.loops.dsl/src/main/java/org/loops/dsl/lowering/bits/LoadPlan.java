@@ -19,15 +19,16 @@ final class LoadPlan {
   private final List<BitField> fields;
   private final List<BitLimb> loads = new ArrayList<>();
 
-  private LoadPlan(BitStorage source, int patternBytes, List<BitField> fields) {
+  private LoadPlan(BitStorage source, int patternBytes, int widestAccess, List<BitField> fields) {
     this.source = source;
     this.patternBytes = patternBytes;
-    this.widest = Integer.highestOneBit(Math.min(patternBytes, Long.BYTES));
+    this.widest = Integer.highestOneBit(Math.min(patternBytes, widestAccess));
     this.fields = fields;
   }
 
-  static List<BitLimb> of(BitStorage source, int patternBytes, List<BitField> fields) {
-    LoadPlan plan = new LoadPlan(source, patternBytes, fields);
+  static List<BitLimb> of(
+      BitStorage source, int patternBytes, int widestAccess, List<BitField> fields) {
+    LoadPlan plan = new LoadPlan(source, patternBytes, widestAccess, fields);
     for (int index = 0; index < fields.size(); index++) {
       plan.serve(index);
     }

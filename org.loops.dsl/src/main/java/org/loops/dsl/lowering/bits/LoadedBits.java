@@ -2,6 +2,7 @@ package org.loops.dsl.lowering.bits;
 
 import java.util.List;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.lowering.bits.BitSteps.Above;
 import org.loops.dsl.lowering.block.LoweredBlock;
 
@@ -57,16 +58,20 @@ final class LoadedBits {
 
   /** Never before the last swap, which needs the bytes in their places. */
   private void rotateIfShorter(List<BitField.Piece> rest, LoweredBlock out) {
-    if (rest.size() < 2 || !areInOrder(rest)) {
+    if (!out.target().rotates() || rest.size() < 2 || !areInOrder(rest)) {
       return;
     }
     int boundary = Math.max(window.placeOf(rest.get(0)), window.placeOf(rest.get(1)));
-    int wanted = Long.SIZE - boundary;
+    int wanted = bits() - boundary;
     List<BitField.Piece> soon = rest.subList(0, Math.min(LOOKAHEAD, rest.size()));
     if (1 + stepsFor(soon, wanted, out) < stepsFor(soon, rotation, out)) {
-      new BitSteps(out).rotateLeft(register, Math.floorMod(wanted - rotation, Long.SIZE));
+      new BitSteps(out).rotateLeft(register, Math.floorMod(wanted - rotation, bits()));
       rotation = wanted;
     }
+  }
+
+  private int bits() {
+    return ((Type.Word) register.type()).bits();
   }
 
   private boolean areInOrder(List<BitField.Piece> rest) {
@@ -78,8 +83,8 @@ final class LoadedBits {
   }
 
   private void move(BitField.Piece piece, int rotated, Place.Var result, LoweredBlock out) {
-    int from = (window.placeOf(piece) + rotated) % Long.SIZE;
-    boolean zeroAbove = from + piece.width() == (rotated == 0 ? window.top() : Long.SIZE);
+    int from = (window.placeOf(piece) + rotated) % bits();
+    boolean zeroAbove = from + piece.width() == (rotated == 0 ? window.top() : bits());
     new BitSteps(out)
         .move(result, register, from, piece.width(), piece.offset(), above(piece, zeroAbove));
   }

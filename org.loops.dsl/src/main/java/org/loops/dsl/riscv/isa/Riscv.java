@@ -33,6 +33,16 @@ public enum Riscv implements Target {
   }
 
   @Override
+  public boolean allowsMisalignment() {
+    return false;
+  }
+
+  @Override
+  public boolean rotates() {
+    return false;
+  }
+
+  @Override
   public AddressModes addressModes() {
     return new AddressModes(Set.of(), false, REACH);
   }

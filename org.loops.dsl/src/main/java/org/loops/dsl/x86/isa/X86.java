@@ -46,6 +46,11 @@ public enum X86 implements Target {
   }
 
   @Override
+  public boolean overwritesOperands() {
+    return true;
+  }
+
+  @Override
   public AddressModes addressModes() {
     return MODES;
   }
