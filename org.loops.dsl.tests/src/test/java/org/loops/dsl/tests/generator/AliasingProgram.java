@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.driver.Processor;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.tests.harness.Compiled;
@@ -37,12 +38,12 @@ final class AliasingProgram {
   }
 
   /** Gives up after some attempts, and then leaves a program that is still refused. */
-  static String withoutRefusedLines(String program) {
+  static String withoutRefusedLines(String program, Processor processor) {
     String text = program;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       List<String> lines = text.lines().toList();
       Set<Integer> refused =
-          Compiled.source(text).diagnostics().stream()
+          Compiled.source(text, "-arch", processor.toString()).diagnostics().stream()
               .filter(Diagnostic::isError)
               .flatMap(error -> culprit(error, lines).stream())
               .collect(Collectors.toSet());
@@ -72,10 +73,10 @@ final class AliasingProgram {
       writeCallees();
     }
     script.line(
-        "export fn %s(reg ptr u8[8] cells, reg u64 x y z) -> reg ptr u8[8], reg u64 {",
-        script.name());
-    script.line("reg u64 hash = 0, i = x & 1, j = y & 1;");
-    script.line("stack u64 saved = i;");
+        "export fn %s(reg ptr u8[8] cells, reg %s x y z) -> reg ptr u8[8], reg %2$s {",
+        script.name(), script.word());
+    script.line("reg %s hash = 0, i = x & 1, j = y & 1;", script.word());
+    script.line("stack %s saved = i;", script.word());
     script.line("reg u8[2] pair; pair[0] = x; pair[1] = y;");
     declareArrays();
     if (windowsOnly) {
@@ -84,7 +85,8 @@ final class AliasingProgram {
       block(0, dice.between(5, 16));
     }
     arrays.forEach(this::readAll);
-    script.line("hash *= 3; hash += (64u)pair[0]; hash *= 3; hash += (64u)pair[1];");
+    script.line(
+        "hash *= 3; hash += (%du)pair[0]; hash *= 3; hash += (%1$du)pair[1];", script.bits());
     script.line("return cells, hash;");
     script.line("}");
   }
@@ -137,7 +139,7 @@ final class AliasingProgram {
 
   private void readAll(Local array) {
     for (int start = 0; start < array.length(); start += 2) {
-      script.line("hash *= 3; hash += (64u)%s[:u16 %d];", array, start / 2);
+      script.line("hash *= 3; hash += (%du)%s[:u16 %d];", script.bits(), array, start / 2);
     }
   }
 
@@ -180,7 +182,7 @@ final class AliasingProgram {
   private void anything(int depth) {
     switch (dice.below(depth < 2 ? 20 : 17)) {
       case 0, 1, 2 -> script.line("%s %s %s;", cell(), dice.oneOf("=", "=", "+="), dice.bits(8));
-      case 3, 4, 5 -> script.line("hash *= 3; hash += (64u)%s;", cell());
+      case 3, 4, 5 -> script.line("hash *= 3; hash += (%du)%s;", script.bits(), cell());
       case 6, 7, 8 -> assign();
       case 9, 10 -> lend(depth);
       case 11 -> copyOrSwap();
@@ -202,7 +204,7 @@ final class AliasingProgram {
 
   private void loop(int depth) {
     String counter = script.fresh("n");
-    script.line("reg u64 %s;", counter);
+    script.line("reg %s %s;", script.word(), counter);
     script.line("for %s = 0 to %s {", counter, dice.oneOf("2", "3", "z & 3"));
     block(depth + 1, dice.between(2, 5));
     script.line("}");

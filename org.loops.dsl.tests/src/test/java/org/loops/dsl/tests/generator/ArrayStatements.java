@@ -32,7 +32,7 @@ record ArrayStatements(Scope scope) {
     Local counter =
         unrolled
             ? scope.declare(Type.INT, Storage.INLINE)
-            : scope.declare(Type.Word.U64, Storage.REG);
+            : scope.declare(scope.script().word(), Storage.REG);
     String value = scope.with(counter.below(type.length())).terms().word(array.bits(), 1);
     scope.line(
         "for %s = 0 to %d { %s[%s] = %s + (%du)%s; }",
@@ -96,7 +96,10 @@ record ArrayStatements(Scope scope) {
     if (dice().oneIn(4)) {
       Local parked = scope.fresh(pointer.type(), Storage.STACK_PTR);
       scope.line(
-          "%s %s = %s;", dice().toss() ? parked.kind() : pointer.inMmx().kind(), parked, pointer);
+          "%s %s = %s;",
+          dice().toss() || !scope.script().isX86() ? parked.kind() : pointer.inMmx().kind(),
+          parked,
+          pointer);
       Blocks.nested(scope.freezing(slice), 1);
       scope.line("%s = %s;", pointer, parked);
     }

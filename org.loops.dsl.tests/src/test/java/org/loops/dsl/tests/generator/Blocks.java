@@ -44,8 +44,8 @@ record Blocks(Scope scope) {
     if (local.isArrayInMemory()) {
       Local cell = scope.declare(Type.Word.of(Math.min(local.bits(), 64)), Storage.REG);
       scope.line(
-          "for %s in %s[:%s 0:%d] { hash *= 3; hash += (64u)%s; }",
-          cell, local, cell.type(), 8 * local.bytes() / cell.bits(), cell);
+          "for %s in %s[:%s 0:%d] { hash *= 3; hash += (%du)%s; }",
+          cell, local, cell.type(), 8 * local.bytes() / cell.bits(), scope.bits(), cell);
     } else if (local.isArray()) {
       IntStream.range(0, local.length()).forEach(index -> observe(local + "[" + index + "]"));
     } else if (local.bits() > Long.SIZE) {
@@ -58,7 +58,7 @@ record Blocks(Scope scope) {
   }
 
   void observe(String word) {
-    scope.line("hash *= 3; hash += (64u)%s;", word);
+    scope.line("hash *= 3; hash += (%du)%s;", scope.bits(), word);
   }
 
   private void exit() {
@@ -101,7 +101,13 @@ record Blocks(Scope scope) {
       case 0, 1 -> declare();
       case 2, 3 -> new ArrayStatements(scope).any();
       case 4, 5 -> new FlagStatements(scope).any();
-      case 6, 7 -> new IntrinsicStatements(scope).any();
+      case 6, 7 -> {
+        if (scope.script().isX86()) {
+          new IntrinsicStatements(scope).any();
+        } else {
+          new PatternStatements(scope).any();
+        }
+      }
       case 8 -> new PatternStatements(scope).any();
       case 9, 10, 11, 12 -> scope.routine().callSome(scope);
       case 13 -> swap();
@@ -134,7 +140,8 @@ record Blocks(Scope scope) {
   private void declare() {
     Local word = scope.fresh(Type.Word.of(scope.terms().width()), scope.someStorage());
     boolean mmx =
-        word.isInRegister()
+        scope.script().isX86()
+            && word.isInRegister()
             && word.bits() >= 32
             && scope.all(Local::mmx).size() < 2
             && dice().oneIn(3);
@@ -157,9 +164,9 @@ record Blocks(Scope scope) {
 
   private void vectorOrInteger() {
     Terms terms = scope.terms();
-    if (dice().oneIn(3)) {
+    if (dice().oneIn(3) || !scope.script().isX86()) {
       String sign = dice().oneOf("s", "u");
-      int bits = dice().oneOf(32, 64);
+      int bits = scope.script().held(dice().oneOf(32, 64));
       Local number = scope.fresh(Type.Word.of(bits), scope.someStorage());
       scope.line(
           "%s %si%d %s = (%d%s)%s;",
@@ -185,7 +192,7 @@ record Blocks(Scope scope) {
   }
 
   private void swap() {
-    int bits = dice().oneIn(6) ? 128 : scope.terms().width();
+    int bits = dice().oneIn(6) ? scope.script().held(128) : scope.terms().width();
     Local one = scope.terms().register(bits);
     Local other = scope.hiding(one.name()).terms().register(bits);
     scope.line("%s, %s = #swap(%s, %s);", one, other, one, other);

@@ -71,7 +71,7 @@ record Domains(Scope scope) {
   }
 
   private Choice memory() {
-    int bits = dice().oneIn(8) ? 128 : scope.terms().width();
+    int bits = dice().oneIn(8) ? scope.script().held(128) : scope.terms().width();
     Local element = scope.declare(Type.Word.of(bits), scope.someStorage());
     String address = scope.terms().address(LONGEST * bits / Byte.SIZE).orElseThrow();
     boolean isFixed = dice().oneIn(3);
@@ -122,7 +122,7 @@ record Domains(Scope scope) {
       return new Choice(
           text, element, scope.freezing(high).with(element.below(LONGEST)), false, true);
     }
-    Type.Word type = dice().type();
+    Type.Word type = scope.someType();
     Local element = scope.declare(type, scope.someStorage());
     BigInteger low = dice().value(type);
     BigInteger high =

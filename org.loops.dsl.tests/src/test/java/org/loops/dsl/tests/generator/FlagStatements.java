@@ -17,7 +17,7 @@ record FlagStatements(Scope scope) {
     Local other = terms.variable(bits);
     String first = terms.atom(bits);
     Local flag = scope.declare(Type.BOOL, Storage.REG);
-    switch (dice().below(10)) {
+    switch (scope.script().isX86() ? dice().below(10) : dice().oneOf(0, 2, 7, 8)) {
       case 8, 9 -> setAtExits(flag, word, first);
       case 0, 1 -> scope.line("%s = %s;", flag, terms.condition());
       case 2, 3 -> scope.line("%s, %s %s= %s;", flag, dice().oneOf(word, other), sign(), first);
@@ -66,7 +66,10 @@ record FlagStatements(Scope scope) {
     }
     switch (dice().below(5)) {
       case 0 -> new Blocks(scope).branch(dice().oneOf("", "!") + flag);
-      case 1 -> new Blocks(scope).observe(scope.temporary(8, "#SETcc(" + flag + ")"));
+      case 1 -> {
+        String truth = scope.script().isX86() ? "#SETcc(" + flag + ")" : flag + " ? 1 : 0";
+        new Blocks(scope).observe(scope.temporary(8, truth));
+      }
       case 2 ->
           scope.line(
               "%s = %s if %s %s %s;", word, other, flag, dice().oneOf("&&", "||"), simple(word));
@@ -86,7 +89,7 @@ record FlagStatements(Scope scope) {
     switch (dice().below(8)) {
       case 5 ->
           scope.line(
-              "%s = %s((64u)%s);", word, Routine.flagKeeper(scope.routine().script()), other);
+              "%s = %s((%du)%s);", word, Routine.flagKeeper(scope.script()), scope.bits(), other);
       case 0 -> scope.line("%s = 0;", dice().oneOf(word, other));
       case 1 -> scope.line("%s = %s;", word, other);
       case 2 -> scope.line("%s = !%s;", other, word);
@@ -107,7 +110,7 @@ record FlagStatements(Scope scope) {
   }
 
   private void wideProduct() {
-    int bits = dice().oneOf(16, 32, 64, 64);
+    int bits = scope.script().held(dice().oneOf(16, 32, 64, 64));
     Terms terms = scope.terms();
     Local high = terms.variable(bits);
     Scope rest = scope.hiding(high.name());

@@ -47,7 +47,7 @@ record LoopStatements(Scope scope) {
   }
 
   private void counted() {
-    Type.Word type = dice().type();
+    Type.Word type = scope.someType();
     boolean down = dice().toss();
     int step = dice().oneOf(1, 1, 2, 3, 8, 31);
     BigInteger from = dice().value(type);
@@ -84,7 +84,7 @@ record LoopStatements(Scope scope) {
       return " [spill]";
     }
     Local slot = scope.fresh(position.type(), Storage.STACK);
-    boolean mmx = position.bits() >= 32 && dice().toss();
+    boolean mmx = scope.script().isX86() && position.bits() >= 32 && dice().toss();
     scope.line("%s %s %s;", mmx ? "#[mmx] reg" : "stack", slot.type(), slot);
     return " [spill=" + slot + "]";
   }
@@ -143,7 +143,11 @@ record LoopStatements(Scope scope) {
     scope.line("while {");
     // A `continue` here would start again before the count has changed.
     Blocks.nested(inside.leftBy("break"), ITERATIONS);
-    scope.line("_, _, _, %s, %s = #DEC_%d(%s);", zero, left, bits, left);
+    if (scope.script().isX86()) {
+      scope.line("_, _, _, %s, %s = #DEC_%d(%s);", zero, left, bits, left);
+    } else {
+      scope.line("%s -= 1; %s = %1$s == 0;", left, zero);
+    }
     scope.line("} (!%s) {", zero);
     if (dice().toss()) {
       Blocks.nested(inside, ITERATIONS);

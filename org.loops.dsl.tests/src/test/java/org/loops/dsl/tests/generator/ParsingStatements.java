@@ -18,7 +18,7 @@ record ParsingStatements(Scope scope) {
       chain();
       return;
     }
-    Local at = scope.temporary(Long.SIZE, scope.terms().address(16).orElseThrow());
+    Local at = scope.temporary(scope.bits(), scope.terms().address(16).orElseThrow());
     int bits = scope.terms().width();
     Local left = scope.temporary(bits, "(%s & 15)".formatted(scope.terms().atom(bits)));
     Local size = scope.temporary(scope.terms().width(), "9");
@@ -62,8 +62,8 @@ record ParsingStatements(Scope scope) {
 
   /** Matches on words, among conditions. Each one that succeeds sets its field. */
   private void chain() {
-    Local source = scope.temporary(Long.SIZE, scope.terms().word(Long.SIZE, 1));
-    Local field = scope.temporary(Long.SIZE, "7");
+    Local source = scope.temporary(scope.bits(), scope.terms().word(scope.bits(), 1));
+    Local field = scope.temporary(scope.bits(), "7");
     Scope inside = scope.with(field.readOnly());
     List<String> links = new ArrayList<>();
     for (int count = dice().between(2, 3); count > 0; count--) {
@@ -71,7 +71,7 @@ record ParsingStatements(Scope scope) {
           dice().oneIn(3)
               ? new Quantifiers(scope).maybe()
               : "#bits_lsb(_:%d, %d:1, %s:9, ...) = %s"
-                  .formatted(dice().below(50), dice().below(2), field, source));
+                  .formatted(dice().below(scope.bits() - 14), dice().below(2), field, source));
     }
     new Blocks(inside).branch(String.join(" && ", links));
     new Blocks(scope).observe(field);

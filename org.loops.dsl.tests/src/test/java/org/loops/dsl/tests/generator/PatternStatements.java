@@ -39,14 +39,15 @@ record PatternStatements(Scope scope) {
   /** One pattern for each iteration of an unrolled loop. */
   private void everyWidth() {
     Local width = scope.fresh(Type.INT, Storage.INLINE);
-    Local source = word(Long.SIZE, false);
-    Local field = scope.declare(Type.Word.U64, Storage.REG);
-    int first = dice().between(1, 60);
+    Local source = word(scope.bits(), false);
+    Local field = scope.declare(scope.script().word(), Storage.REG);
+    int first = dice().between(1, scope.bits() - 4);
     String order = dice().oneOf("msb", "lsb");
     scope.line("for inline int %s = %d to %d {", width, first, first + dice().between(1, 3));
     if (dice().toss()) {
-      scope.line("#bits_%s(_:64 - %s, %s:%s) = %s;", order, width, field, width, source);
-      scope.line("hash = #bits_%s(hash:64 - %s, %s:%s);", order, width, field, width);
+      scope.line(
+          "#bits_%s(_:%d - %s, %s:%s) = %s;", order, scope.bits(), width, field, width, source);
+      scope.line("hash = #bits_%s(hash:%d - %s, %s:%s);", order, scope.bits(), width, field, width);
     } else {
       scope.line(
           "if #bits_%s(%s:%s, 1:1, ...) = %s { hash += %s; } else { hash *= 5; }",
@@ -59,9 +60,9 @@ record PatternStatements(Scope scope) {
     Carrier source = carrier(false);
     String text = source.text();
     if (source.raw() && dice().toss()) {
-      String slack = "(%s & 1)".formatted(scope.terms().atom(Long.SIZE));
+      String slack = "(%s & 1)".formatted(scope.terms().atom(scope.bits()));
       String length = "%d %s %s".formatted(source.bits() / 8, dice().oneOf("+", "-"), slack);
-      text = text.replaceFirst("]$", " : " + scope.temporary(Long.SIZE, length) + "]");
+      text = text.replaceFirst("]$", " : " + scope.temporary(scope.bits(), length) + "]");
     }
     Scope rest = scope.hiding(text);
     new Blocks(scope).branch(new PatternStatements(rest).pattern(source, Use.TEST) + " = " + text);

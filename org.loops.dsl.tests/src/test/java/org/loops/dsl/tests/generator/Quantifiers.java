@@ -34,11 +34,15 @@ record Quantifiers(Scope scope) {
 
   /** The loop's statements set the index of the place that receives its answer. */
   private void storeWhereItSays() {
-    Local index = scope.temporary(Long.SIZE, "0");
+    Local index = scope.temporary(scope.bits(), "0");
     Domains.Choice domain = new Domains(scope).any();
     scope.line(
-        "%s[:u8 memory + %s] = for all %s in %s: { %2$s = (64u)%3$s; %2$s &= 15; } (%2$s != 7);",
-        dice().toss() ? "#[constant_time] " : "", index, domain.element(), domain.text());
+        "%s[:u8 memory + %s] = for all %s in %s: { %2$s = (%5$du)%3$s; %2$s &= 15; } (%2$s != 7);",
+        dice().toss() ? "#[constant_time] " : "",
+        index,
+        domain.element(),
+        domain.text(),
+        scope.bits());
   }
 
   /** Reads the element that has decided. */
@@ -95,7 +99,8 @@ record Quantifiers(Scope scope) {
         depth > 0 && inside.hasRoomFor(1) && dice().oneIn(3)
             ? new Quantifiers(inside).combination(depth - 1)
             : dice().toss() ? inside.terms().comparison(read, bits) : inside.terms().condition(1);
-    String statements = dice().toss() ? "{ hash *= 3; hash += (64u)%s; } ".formatted(element) : "";
+    String statements =
+        dice().toss() ? "{ hash *= 3; hash += (%du)%s; } ".formatted(scope.bits(), element) : "";
     return "(for %s %s in %s: %s(%s))"
         .formatted(quantifier, element, domain.text(), statements, condition);
   }

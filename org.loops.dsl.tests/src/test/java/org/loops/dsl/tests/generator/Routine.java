@@ -38,19 +38,20 @@ final class Routine {
   /** Two globals, a few functions, and the export function that uses them. */
   static void writeProgram(Script script) {
     Dice dice = script.dice();
-    Type.Array table = new Type.Array(Type.Word.of(8 << dice.below(4)), dice.between(2, 8));
+    Type.Array table =
+        new Type.Array(Type.Word.of(script.held(8 << dice.below(4))), dice.between(2, 8));
     Local array = Local.of(script.freshGlobal("table"), table, Storage.GLOBAL).readOnly();
-    Local word = Local.of(script.freshGlobal("word"), Type.Word.U64, Storage.GLOBAL).readOnly();
+    Local word = Local.of(script.freshGlobal("word"), script.word(), Storage.GLOBAL).readOnly();
     String cells =
         Stream.generate(() -> dice.bits(array.bits()).toString())
             .limit(table.length())
             .collect(Collectors.joining(", "));
     script.line("%s %s = {%s};", table, array, cells);
-    script.line("u64 %s = %s;", word, dice.bits(Long.SIZE));
+    script.line("%s %s = %s;", script.word(), word, dice.bits(script.bits()));
     // It has a frame, and a move of zero, yet must not touch the flags.
     script.line(
-        "fn %s(reg u64 x) -> reg u64 { stack u64[2] s; s[1] = x; x = 0; s[0] = x; x = s[1]; return x; }",
-        flagKeeper(script));
+        "fn %s(reg %2$s x) -> reg %2$s { stack %2$s[2] s; s[1] = x; x = 0; s[0] = x; x = s[1]; return x; }",
+        flagKeeper(script), script.word());
     List<Routine> routines = new ArrayList<>();
     for (int count = dice.below(4); count > 0; count--) {
       routines.add(new Routine(script, List.of(array, word), routines).writeHelper());
@@ -75,16 +76,19 @@ final class Routine {
     Dice dice = script.dice();
     Local cells = Local.of("cells", new Type.Array(Type.Word.U32, 8), Storage.REG_PTR);
     parameters.add(cells);
-    for (String word : List.of("x", "y", "z")) {
+    // ARM passes four arguments in registers.
+    for (String word : script.isX86() ? List.of("x", "y", "z") : List.of("x", "z")) {
       parameters.add(
           Local.of(
-              word, Type.Word.of(8 << dice.between(word.equals("x") ? 3 : 0, 3)), Storage.REG));
+              word,
+              Type.Word.of(script.held(8 << dice.between(word.equals("x") ? 3 : 0, 3))),
+              Storage.REG));
     }
     Local narrow = Iterables.getLast(parameters);
     script.line(
-        "export fn %s(%s, reg u64 memory) -> %s, reg u64, %s {",
-        script.name(), declarations(), cells.kind(), narrow.kind());
-    script.line("reg u64 hash = 0;");
+        "export fn %s(%s, reg %s memory) -> %s, reg %3$s, %s {",
+        script.name(), declarations(), script.word(), cells.kind(), narrow.kind());
+    script.line("reg %s hash = 0;", script.word());
     Scope scope = scope(true);
     Blocks blocks = new Blocks(scope);
     blocks.statements(dice.between(3, 9));
@@ -117,9 +121,14 @@ final class Routine {
     chooseSignature();
     String kinds = results.stream().map(each -> each.kind() + ", ").collect(Collectors.joining());
     script.line(
-        "%sfn %s(%s%s) -> %sreg u64 {",
-        inline ? "inline " : "", name, declarations(), hasMemory ? ", reg u64 memory" : "", kinds);
-    script.line("reg u64 hash = 1;");
+        "%sfn %s(%s%s) -> %sreg %s {",
+        inline ? "inline " : "",
+        name,
+        declarations(),
+        hasMemory ? ", reg " + script.word() + " memory" : "",
+        kinds,
+        script.word());
+    script.line("reg %s hash = 1;", script.word());
     parameters.stream()
         .filter(Routine::isBool)
         .forEach(bool -> script.line("hash = 2 if %s;", bool));
@@ -164,14 +173,14 @@ final class Routine {
   private Local parameter() {
     Dice dice = script.dice();
     String fresh = script.fresh("p");
-    Type.Word word = Type.Word.of(dice.oneOf(8, 16, 32, 32, 64, 64));
+    Type.Word word = Type.Word.of(script.held(dice.oneOf(8, 16, 32, 32, 64, 64)));
     Local plain = Local.of(fresh, word, Storage.REG);
     Local pointer = Local.of(fresh, new Type.Array(word, dice.between(1, 4)), Storage.REG_PTR);
     return switch (dice.below(12)) {
       case 0, 1 -> pointer;
       case 2 -> pointer.readOnly();
       case 3 -> Local.of(fresh, new Type.Array(word, 2), Storage.REG);
-      case 4 -> Local.of(fresh, Type.Word.of(dice.oneOf(128, 256)), Storage.REG);
+      case 4 -> Local.of(fresh, Type.Word.of(script.held(dice.oneOf(128, 256))), Storage.REG);
       case 5 -> inline ? Local.of(fresh, Type.INT, Storage.INLINE).below(2) : plain;
       case 6 -> inline ? Local.of(fresh, dice.oneOf(word, pointer.type()), Storage.STACK) : plain;
       default -> dice.oneIn(3) ? plain.readOnly() : plain;
@@ -208,7 +217,7 @@ final class Routine {
     for (Local result : results) {
       targets.add(result.isArray() ? arguments.get(result) : target(result, receiving));
     }
-    Local hash = scope.declare(Type.Word.U64, Storage.REG);
+    Local hash = scope.declare(script.word(), Storage.REG);
     targets.add(hash.name());
     scope.line(
         "%s%s = %s(%s%s);",

@@ -101,7 +101,22 @@ final class Scope {
   }
 
   Dice dice() {
-    return routine.script().dice();
+    return script().dice();
+  }
+
+  Script script() {
+    return routine.script();
+  }
+
+  /** The width of a general register. */
+  int bits() {
+    return script().bits();
+  }
+
+  /** A word of any flavour that fits a general register. */
+  Type.Word someType() {
+    Type.Word type = dice().type();
+    return new Type.Word(script().held(type.bits()), type.flavour());
   }
 
   Terms terms() {

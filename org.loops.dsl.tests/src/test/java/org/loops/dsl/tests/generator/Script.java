@@ -1,17 +1,22 @@
 package org.loops.dsl.tests.generator;
 
 import com.google.errorprone.annotations.FormatMethod;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.tests.harness.Dice;
+import org.loops.dsl.x86.isa.X86;
 
 /** The text of one program, as it is written. */
 final class Script {
   private final String name;
   private final Dice dice;
+  private final Target target;
   private final StringBuilder text = new StringBuilder();
   private int indentation;
   private int names;
 
-  Script(String name, Dice dice) {
+  Script(String name, Dice dice, Target target) {
+    this.target = target;
     this.name = name;
     this.dice = dice;
   }
@@ -23,6 +28,25 @@ final class Script {
 
   Dice dice() {
     return dice;
+  }
+
+  /** The word of a general register. */
+  Type.Word word() {
+    return Type.Word.of(target.pointerBits());
+  }
+
+  int bits() {
+    return word().bits();
+  }
+
+  /** Only x86-64 programs have vectors, MMX registers, msfs and intrinsics. */
+  boolean isX86() {
+    return target == X86.TARGET;
+  }
+
+  /** That width, or the widest that a register holds. */
+  int held(int bits) {
+    return target.hasRegisterFor(bits) ? bits : bits();
   }
 
   String fresh(String stem) {

@@ -13,7 +13,7 @@ record Terms(Scope scope) {
   }
 
   int width() {
-    return dice().oneOf(8, 16, 32, 32, 64, 64, 64);
+    return scope.script().held(dice().oneOf(8, 16, 32, 32, 64, 64, 64));
   }
 
   String word(int bits) {
@@ -242,7 +242,7 @@ record Terms(Scope scope) {
     }
     int scale = dice().oneOf(1, 2, 3, 4, 8);
     String base = "memory + " + dice().below(Scope.MEMORY_BYTES - bytes - 7 * scale + 1);
-    Optional<String> index = dice().toss() ? converted(Long.SIZE) : Optional.empty();
+    Optional<String> index = dice().toss() ? converted(scope.bits()) : Optional.empty();
     return Optional.of(
         index.map(word -> "%s + %d * (%s & 7)".formatted(base, scale, word)).orElse(base));
   }
