@@ -39,19 +39,7 @@ public record AssemblyOptions(
       Stream.of(Zeroization.Strategy.values()).map(String::valueOf).toList();
   public static final Pattern PREFIX = Pattern.compile("|[A-Za-z_]\\w*");
 
-  public static final AssemblyOptions DEFAULT =
-      new AssemblyOptions(
-          Processor.X86_64,
-          false,
-          HOST_SYSTEM,
-          "linux",
-          false,
-          Optional.empty(),
-          OptionalInt.empty(),
-          false,
-          Optional.empty(),
-          "",
-          false);
+  public static final AssemblyOptions DEFAULT = of(Processor.X86_64);
 
   public AssemblyOptions {
     Preconditions.checkArgument(
@@ -60,6 +48,11 @@ public record AssemblyOptions(
             && stackZero.stream().allMatch(STACK_ZERO::contains),
         "no such system, convention or strategy");
     Preconditions.checkArgument(PREFIX.matcher(symbolPrefix).matches(), "no start of a name in C");
+  }
+
+  /** The command line's defaults for a processor. */
+  public static AssemblyOptions of(Processor processor) {
+    return new AssemblyOptions(processor, false, HOST_SYSTEM, "linux", false, Optional.empty(), OptionalInt.empty(), false, Optional.empty(), "", false);
   }
 
   /**
@@ -73,8 +66,9 @@ public record AssemblyOptions(
     return new ExportSymbols(platform(), symbolPrefix, hidden);
   }
 
+  /** The tools for a microcontroller take ELF on every system. */
   Platform platform() {
-    return system.equals("macosx") ? Platform.MACOS : Platform.LINUX;
+    return system.equals("macosx") && processor == Processor.X86_64 ? Platform.MACOS : Platform.LINUX;
   }
 
   Zeroization zeroization() {

@@ -32,9 +32,6 @@ import org.loops.dsl.validator.Stages;
  * it finds wrong and the rest go on, so that one run reports all independent errors.
  */
 public final class Driver {
-  /** The one processor that loopc compiles for. */
-  public static final Target TARGET = Processor.X86_64.target();
-
   /** The passes recurse on the tree. The system commits only the pages that they touch. */
   private static final long STACK_BYTES = 512L << 20;
 

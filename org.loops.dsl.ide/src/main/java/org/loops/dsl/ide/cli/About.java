@@ -1,5 +1,6 @@
 package org.loops.dsl.ide.cli;
 
+import org.loops.dsl.arch.Target;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Objects;
@@ -11,7 +12,7 @@ final class About {
   private About() {}
 
   static String version() {
-    return "loopc " + number() + ", for Jasmin 2026.03.2 on x86-64\n";
+    return "loopc " + number() + ", for Jasmin 2026.03.2\n";
   }
 
   /** It is in the jar's manifest. */
@@ -19,8 +20,8 @@ final class About {
     return Objects.toString(About.class.getPackage().getImplementationVersion(), "(unpackaged)");
   }
 
-  static String intrinsics() {
-    return Driver.TARGET.families().stream().map(About::family).collect(joining());
+  static String intrinsics(Target target) {
+    return target.families().stream().map(About::family).collect(joining());
   }
 
   private static String family(Family family) {

@@ -34,7 +34,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "loopc",
     customSynopsis = "loopc [OPTIONS] FILE.jazz [-o OUTPUT]",
-    description = "Compiles Jasmin to x86-64 assembly. Without -o, it only checks the program.")
+    description = "Compiles Jasmin to assembly. Without -o, it only checks the program.")
 final class CompileCommand implements Callable<Integer> {
   private CommandSpec command;
 
@@ -99,7 +99,7 @@ final class CompileCommand implements Callable<Integer> {
       throw usage("--format takes standard output, so no other option can print there");
     }
     if (printsVersion || listsIntrinsics) {
-      terminal.print(printsVersion ? About.version() : About.intrinsics());
+      terminal.print(printsVersion ? About.version() : About.intrinsics(flags.target.options().processor().target()));
       return Main.DONE;
     }
     if (rule.isPresent()

@@ -85,7 +85,7 @@ public final class Manual {
     return """
         .TH LOOPC 1
         .SH NAME
-        loopc \\- compile Jasmin to x86-64 assembly
+        loopc \\- compile Jasmin to assembly for x86-64, Cortex-M4 and RISC-V
         .SH SYNOPSIS
         .B loopc
         [\\fIOPTIONS\\fR] \\fIFILE\\fR.jazz [\\fB\\-o\\fR \\fIOUTPUT\\fR]

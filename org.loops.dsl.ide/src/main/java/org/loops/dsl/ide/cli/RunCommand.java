@@ -1,5 +1,6 @@
 package org.loops.dsl.ide.cli;
 
+import org.loops.dsl.driver.AssemblyOptions;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -57,12 +58,13 @@ final class RunCommand implements Callable<Integer> {
   @Parameters(
       index = "2..*",
       paramLabel = "ARGUMENT",
-      description = "A number, true, false, or hex:0a0b for an array or for the bytes at a u64.")
+      description = "A number, true, false, or hex:0a0b for an array or for the bytes at an address.")
   List<String> arguments = new ArrayList<>();
 
   @Option(names = "--steps", paramLabel = "N", description = "Stop after N steps.")
   long steps = Long.MAX_VALUE;
 
+  @Mixin ArchFlag arch = new ArchFlag();
   @Mixin Libraries libraries = new Libraries();
   @Mixin ParamFlags params = new ParamFlags();
   @Mixin MessageFlags messages = new MessageFlags();
@@ -84,6 +86,7 @@ final class RunCommand implements Callable<Integer> {
     Options options =
         Options.builder()
             .libraries(libraries.directories(terminal.environment()))
+            .target(AssemblyOptions.of(arch.processor(command)))
             .params(params.values)
             .sources(terminal.caller())
             .build();
@@ -158,7 +161,7 @@ final class RunCommand implements Callable<Integer> {
       return array.bytes() == content.length() ? Optional.of(content) : Optional.empty();
     }
     if (!(parameter.type() instanceof Type.Word word
-        && word.bits() == Driver.TARGET.pointerBits())) {
+        && word.bits() == arch.processor(command).target().pointerBits())) {
       return Optional.empty();
     }
     BigInteger address = memory.allocate(content);

@@ -134,7 +134,7 @@ final class SecretsCommand implements Callable<Integer> {
 
   @Option(names = "--arch", hidden = true)
   void architecture(String name) {
-    target.architecture =
+    target.arch.name =
         completed(name, Stream.of(Processor.values()).map(String::valueOf).toList());
   }
 

@@ -1,5 +1,6 @@
 package org.loops.dsl.ide.cli;
 
+import picocli.CommandLine.Mixin;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -20,8 +21,7 @@ final class TargetFlags {
   @Option(names = "-g", description = "Add source lines and variables, for debuggers.")
   boolean debug;
 
-  @Option(names = "-arch", paramLabel = "NAME", description = "x86-64 (default), arm-m4 or riscv.")
-  String architecture = "x86-64";
+  @Mixin ArchFlag arch = new ArchFlag();
 
   @Option(
       names = "-system",
@@ -78,8 +78,7 @@ final class TargetFlags {
   }
 
   AssemblyOptions options() {
-    Processor processor =
-        Choice.of(command, "-arch", architecture, Choice.among(Processor.values()));
+    Processor processor = arch.processor(command);
     try {
       processor.backEnd().features(march);
     } catch (IllegalArgumentException unknown) {

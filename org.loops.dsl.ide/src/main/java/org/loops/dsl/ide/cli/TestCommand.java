@@ -1,5 +1,6 @@
 package org.loops.dsl.ide.cli;
 
+import org.loops.dsl.driver.AssemblyOptions;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -52,6 +53,7 @@ final class TestCommand implements Callable<Integer> {
       description = "Stop a test after N steps (default: " + TestRunner.DEFAULT_STEPS + ").")
   long steps = TestRunner.DEFAULT_STEPS;
 
+  @Mixin ArchFlag arch = new ArchFlag();
   @Mixin Libraries libraries = new Libraries();
   @Mixin ParamFlags params = new ParamFlags();
   @Mixin WarningFlags warnings = new WarningFlags();
@@ -73,6 +75,7 @@ final class TestCommand implements Callable<Integer> {
     Options options =
         Options.builder()
             .libraries(libraries.directories(terminal.environment()))
+            .target(AssemblyOptions.of(arch.processor(command)))
             .params(params.values)
             .sources(terminal.caller())
             .warnings(warnings.warnings())

@@ -88,7 +88,7 @@ class OptionsTest {
     "-checkSCT, constant-time checker",
     "-pinline, --dump-after",
     "-until_parsing, unknown option -until_parsing",
-    "-arch arm-m4, the choices are: x86-64",
+    "-arch z80, 'riscv, x86-64'",
     "-stack-zero sometimes, 'loop, loopSCT, unrolled'",
     "--dump-after=parsing, lowering",
     "-march=pentium, the levels are: x86-64",

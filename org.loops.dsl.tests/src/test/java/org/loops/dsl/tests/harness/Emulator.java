@@ -1,5 +1,6 @@
 package org.loops.dsl.tests.harness;
 
+import org.loops.dsl.driver.Processor;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
@@ -31,7 +32,13 @@ public record Emulator(String arch, String compiler, String options, String qemu
   private static final String FREESTANDING =
       "-O1 -Wall -Werror -ffreestanding -nostdlib -static -fno-pie -no-pie -Wa,--fatal-warnings -Wl,-z,noexecstack";
 
+  private static final Path HARNESS = Tools.RESOURCES.resolve("harness");
   private static final Map<Emulator, Path> RUNNERS = new ConcurrentHashMap<>();
+
+  /** The names of loopc's 32-bit targets. */
+  public static List<String> targets() {
+    return Stream.of(Processor.values()).filter(each -> each != Processor.X86_64).map(String::valueOf).toList();
+  }
 
   /** Has the test reported as skipped if the tools are missing. */
   public static Emulator of(String arch) {
@@ -45,24 +52,30 @@ public record Emulator(String arch, String compiler, String options, String qemu
 
   /** The command that serves calls of these functions, each under its place in the list. */
   List<String> runner(String assembly, List<String> symbols) {
-    Path source = Tools.write(Tools.directory().resolve("program.s"), assembly);
     StringBuilder table = new StringBuilder(".data\n.p2align 2\n.globl functions\nfunctions:\n");
     // A function with an error has no code.
     symbols.forEach(symbol -> table.append(".weak %1$s\n.word %1$s\n".formatted(symbol)));
-    Path program = source.resolveSibling("program");
-    compile(
-        "-o",
-        program,
-        source,
-        Tools.write(source.resolveSibling("table.s"), table.toString()),
+    return command(
+        assembly,
+        Tools.write(Tools.directory().resolve("table.s"), table.toString()),
         RUNNERS.computeIfAbsent(this, Emulator::buildRunner));
+  }
+
+  /** Runs a C file that starts at {@code _start}, and may use {@code system_call}. */
+  public Tools.Finished run(String assembly, Path driver) {
+    return Tools.run(command(assembly, driver, HARNESS.resolve(arch + ".s")).toArray());
+  }
+
+  private List<String> command(String assembly, Path first, Path second) {
+    Path source = Tools.write(Tools.directory().resolve("program.s"), assembly);
+    Path program = source.resolveSibling("program");
+    compile("-o", program, source, first, second);
     return Stream.concat(Directives.words(qemu).stream(), Stream.of(program.toString())).toList();
   }
 
   private Path buildRunner() {
-    Path sources = Tools.RESOURCES.resolve("harness");
     Path object = Tools.directory().resolve("runner.o");
-    compile("-r", "-o", object, sources.resolve("emulated.c"), sources.resolve(arch + ".s"));
+    compile("-r", "-o", object, HARNESS.resolve("emulated.c"), HARNESS.resolve(arch + ".s"));
     return object;
   }
 

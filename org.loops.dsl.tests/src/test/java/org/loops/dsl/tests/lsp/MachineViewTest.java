@@ -51,6 +51,29 @@ class MachineViewTest {
   }
 
   @Test
+  void theyFollowTheProcessorOfTheFlags(Project project) {
+    project.configure("{\"compilerFlags\": [\"-arch\", \"riscv\"]}");
+    Buffer main =
+        project.open(
+            """
+            export fn f(reg u32 x) -> reg u32 {
+              stack u32 saved = x;
+              for reg u32 i = 0 to 9 { x = #MULHSU(x, i); }
+              x += saved;
+              return x;
+            }
+            """);
+
+    assertThat(main.diagnostics()).isEmpty();
+    assertThat(hinted(main)).containsMatch("(?s)reg u32 x«:a0».*/27 regs»");
+    assertThat(hover(main, "#MUL^HSU")).contains("a signed and an unsigned word");
+    assertThat(hover(main, "+= ^saved")).contains("sp");
+    assertThat(hover(main, "+= ^saved")).doesNotContain("rsp");
+    assertThat(get(project.editor().server().assembly(main.id())).text()).contains("mulhsu");
+    project.configure("{}");
+  }
+
+  @Test
   void hintsNameTheRegistersOfTheAssembly(Project project) {
     Buffer main = project.open(Samples.SUM);
     String hinted = hinted(main);

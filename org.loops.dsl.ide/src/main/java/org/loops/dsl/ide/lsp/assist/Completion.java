@@ -1,5 +1,6 @@
 package org.loops.dsl.ide.lsp.assist;
 
+import org.loops.dsl.arch.Target;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -56,18 +57,20 @@ public final class Completion {
           CompletionItemKind.Operator, CompletionItemKind.Function,
           CompletionItemKind.TypeParameter, CompletionItemKind.Class);
 
+  private final Target target;
   private final ClientFeatures features;
   private final List<CompletionItem> items = new ArrayList<>();
   private Span replaced;
 
-  private Completion(ClientFeatures features, Span replaced) {
+  private Completion(Target target, ClientFeatures features, Span replaced) {
+    this.target = target;
     this.features = features;
     this.replaced = replaced;
   }
 
   public static List<CompletionItem> at(CheckedFile file, Span cursor, ClientFeatures features) {
     TokensBefore before = TokensBefore.at(cursor);
-    Completion completion = new Completion(features, before.word());
+    Completion completion = new Completion(file.build().target(), features, before.word());
     String line = cursor.between(cursor.file().startOf(cursor.line()), cursor.start()).text();
     Matcher path = REQUIRED_PATH.matcher(line);
     if (path.matches()) {
@@ -121,14 +124,14 @@ public final class Completion {
       case SIZE, SIZES -> keywords(Vocabulary.SIZES);
       case COUNT -> names(scope, "", symbol -> symbol.kind() == Symbol.Kind.PARAM);
       case MSF ->
-          names(scope, "", symbol -> symbol.variable().filter(Completion::canBeMsf).isPresent());
+          names(scope, "", symbol -> symbol.variable().filter(this::canBeMsf).isPresent());
       case NOTHING, NAME, STRING, ANYTHING -> {}
     }
   }
 
-  private static boolean canBeMsf(Variable variable) {
+  private boolean canBeMsf(Variable variable) {
     return variable.storage() == Storage.REG
-        && variable.type().equals(Type.Word.of(Driver.TARGET.pointerBits()));
+        && variable.type().equals(Type.Word.of(target.pointerBits()));
   }
 
   private void afterHash(TokensBefore before) {
@@ -263,9 +266,9 @@ public final class Completion {
   }
 
   private void intrinsics() {
-    for (Family family : Driver.TARGET.families()) {
+    for (Family family : target.families()) {
       Map<String, Instruction> rows = new LinkedHashMap<>();
-      if (Driver.TARGET.resolve(family.name()) instanceof Resolution.Found found) {
+      if (target.resolve(family.name()) instanceof Resolution.Found found) {
         rows.put(family.name(), found.row());
       }
       family.rows().forEach(row -> rows.put(row.name(), row));

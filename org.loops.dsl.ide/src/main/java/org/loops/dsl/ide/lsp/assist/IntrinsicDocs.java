@@ -1,5 +1,6 @@
 package org.loops.dsl.ide.lsp.assist;
 
+import org.loops.dsl.arch.Target;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -52,8 +53,8 @@ public final class IntrinsicDocs {
     return PRIMITIVES.stream().filter(each -> each.name().equals(unsized)).findFirst();
   }
 
-  public static Optional<Instruction> row(String name) {
-    Resolution resolution = Driver.TARGET.resolve(name);
+  public static Optional<Instruction> row(String name, Target target) {
+    Resolution resolution = target.resolve(name);
     if (resolution instanceof Resolution.Renamed older) {
       return Optional.of(older.row());
     }

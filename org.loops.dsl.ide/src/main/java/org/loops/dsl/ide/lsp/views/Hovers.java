@@ -1,5 +1,6 @@
 package org.loops.dsl.ide.lsp.views;
 
+import org.loops.dsl.arch.Target;
 import com.google.common.collect.Iterables;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -43,7 +44,7 @@ public final class Hovers {
 
   public static Optional<Hover> at(CheckedFile file, Span cursor, ClientFeatures features) {
     Optional<Hover> hover =
-        name(file, cursor).or(() -> builtIn(cursor)).or(() -> LoopHover.at(file, cursor));
+        name(file, cursor).or(() -> builtIn(cursor, file.build().target())).or(() -> LoopHover.at(file, cursor));
     if (!features.markdown()) {
       hover.map(each -> each.getContents().getRight()).ifPresent(Hovers::stripMarkdown);
     }
@@ -86,17 +87,17 @@ public final class Hovers {
     return switch (variable.storage()) {
       case GLOBAL -> Optional.of("In read-only data.");
       case INLINE -> Optional.of("Known at compile time.");
-      case STACK, STACK_PTR -> slots(variable, file.build().machine());
+      case STACK, STACK_PTR -> slots(variable, file.build().machine(), file.build().target());
       case REG, REG_PTR ->
-          variable.type() instanceof Type.Bool
+          variable.type() instanceof Type.Bool && !file.build().target().flags().isEmpty()
               ? Optional.of("In the flags.")
               : registers(variable, name, file.build().machine());
     };
   }
 
-  private static Optional<String> slots(Variable variable, MachineView machine) {
+  private static Optional<String> slots(Variable variable, MachineView machine, Target target) {
     List<MachineView.Slot> slots = machine.slotsOf(variable.declaration());
-    String base = Driver.TARGET.stackPointer().nameFor(Driver.TARGET.pointerBits());
+    String base = target.stackPointer().nameFor(target.pointerBits());
     String list =
         slots.stream()
             .limit(MOST_SLOTS)
@@ -132,14 +133,14 @@ public final class Hovers {
   }
 
   /** Reads the tokens, so that it also works while the statement has an error. */
-  private static Optional<Hover> builtIn(Span cursor) {
+  private static Optional<Hover> builtIn(Span cursor, Target target) {
     List<Lexeme> tokens = Lexeme.of(cursor.file(), cursor.start() + 1);
     if (tokens.isEmpty() || !Iterables.getLast(tokens).span().contains(cursor)) {
       return Optional.empty();
     }
     Span name = Iterables.getLast(tokens).span();
     boolean isAfterHash = tokens.size() > 1 && tokens.get(tokens.size() - 2).text().equals("#");
-    return (isAfterHash ? intrinsic(name.text()) : annotation(name)).map(text -> hover(name, text));
+    return (isAfterHash ? intrinsic(name.text(), target) : annotation(name)).map(text -> hover(name, text));
   }
 
   private static Optional<List<String>> annotation(Span name) {
@@ -156,10 +157,10 @@ public final class Hovers {
                     "It belongs on " + known.where() + "."));
   }
 
-  private static Optional<List<String>> intrinsic(String name) {
+  private static Optional<List<String>> intrinsic(String name, Target target) {
     return IntrinsicDocs.primitive(name)
         .map(primitive -> List.of(code(primitive.usage()), primitive.summary()))
-        .or(() -> IntrinsicDocs.row(name).map(Hovers::instruction));
+        .or(() -> IntrinsicDocs.row(name, target).map(Hovers::instruction));
   }
 
   private static List<String> instruction(Instruction row) {

@@ -155,7 +155,7 @@ public final class InlayHints {
     inUse.forEach(
         (bank, used) -> {
           if (bank == Bank.GENERAL || !used.isEmpty()) {
-            Set<Register> free = RegisterNames.of(bank);
+            Set<Register> free = RegisterNames.of(file.build().target(), bank);
             label.add("%d/%d %s".formatted(used.size(), free.size(), noun(bank)));
             free.removeAll(used);
             tooltip.add("In use: %s. Free: %s.".formatted(list(used), list(free)));
@@ -173,11 +173,11 @@ public final class InlayHints {
     };
   }
 
-  private static String list(Set<Register> registers) {
+  private String list(Set<Register> registers) {
     return registers.isEmpty()
         ? "none"
         : String.join(
-            ", ", RegisterNames.names(registers, Type.Word.of(Driver.TARGET.pointerBits())));
+            ", ", RegisterNames.names(registers, file.build().program().pointer()));
   }
 
   private void moves() {

@@ -1,5 +1,6 @@
 package org.loops.dsl.ide.lsp.workspace;
 
+import org.loops.dsl.arch.Target;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import java.io.IOException;
@@ -95,6 +96,10 @@ public final class Build {
 
   public Program program() {
     return checked().source().program();
+  }
+
+  public Target target() {
+    return program().target();
   }
 
   public Optional<SyntaxTree> tree(Path file) {

@@ -101,8 +101,8 @@ public record MachineView(
       Map<Bank, Set<Register>> most =
           busiest.computeIfAbsent(site.span(), absent -> new EnumMap<>(Bank.class));
       for (Bank bank : Bank.values()) {
-        Set<Register> ofBank = RegisterNames.of(bank);
-        ofBank.retainAll(registers);
+        Set<Register> ofBank = new TreeSet<>(Register.IN_ORDER);
+        registers.stream().filter(each -> each.bank() == bank).forEach(ofBank::add);
         most.merge(bank, ofBank, (old, now) -> now.size() > old.size() ? now : old);
       }
     }

@@ -1,5 +1,6 @@
 package org.loops.dsl.ide.lsp.workspace;
 
+import org.loops.dsl.arch.Target;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -13,9 +14,9 @@ import org.loops.dsl.ir.Type;
 public final class RegisterNames {
   private RegisterNames() {}
 
-  public static Set<Register> of(Bank bank) {
+  public static Set<Register> of(Target target, Bank bank) {
     Set<Register> registers = new TreeSet<>(Register.IN_ORDER);
-    registers.addAll(Driver.TARGET.allocatable(bank));
+    registers.addAll(target.allocatable(bank));
     return registers;
   }
 
