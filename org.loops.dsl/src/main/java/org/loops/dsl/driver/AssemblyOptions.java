@@ -52,7 +52,18 @@ public record AssemblyOptions(
 
   /** The command line's defaults for a processor. */
   public static AssemblyOptions of(Processor processor) {
-    return new AssemblyOptions(processor, false, HOST_SYSTEM, "linux", false, Optional.empty(), OptionalInt.empty(), false, Optional.empty(), "", false);
+    return new AssemblyOptions(
+        processor,
+        false,
+        HOST_SYSTEM,
+        "linux",
+        false,
+        Optional.empty(),
+        OptionalInt.empty(),
+        false,
+        Optional.empty(),
+        "",
+        false);
   }
 
   /**
@@ -68,7 +79,9 @@ public record AssemblyOptions(
 
   /** The tools for a microcontroller take ELF on every system. */
   Platform platform() {
-    return system.equals("macosx") && processor == Processor.X86_64 ? Platform.MACOS : Platform.LINUX;
+    return system.equals("macosx") && processor == Processor.X86_64
+        ? Platform.MACOS
+        : Platform.LINUX;
   }
 
   Zeroization zeroization() {

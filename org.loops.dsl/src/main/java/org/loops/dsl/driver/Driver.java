@@ -15,7 +15,6 @@ import org.loops.dsl.Pass;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.Product;
 import org.loops.dsl.Step;
-import org.loops.dsl.arch.Target;
 import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.checks.bounds.ConstantBounds;
 import org.loops.dsl.diagnostics.Reporter;

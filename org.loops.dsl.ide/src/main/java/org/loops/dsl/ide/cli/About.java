@@ -1,11 +1,10 @@
 package org.loops.dsl.ide.cli;
 
-import org.loops.dsl.arch.Target;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Objects;
 import org.loops.dsl.arch.Family;
-import org.loops.dsl.driver.Driver;
+import org.loops.dsl.arch.Target;
 
 /** What loopc says of itself. */
 final class About {

@@ -99,7 +99,10 @@ final class CompileCommand implements Callable<Integer> {
       throw usage("--format takes standard output, so no other option can print there");
     }
     if (printsVersion || listsIntrinsics) {
-      terminal.print(printsVersion ? About.version() : About.intrinsics(flags.target.options().processor().target()));
+      terminal.print(
+          printsVersion
+              ? About.version()
+              : About.intrinsics(flags.target.options().processor().target()));
       return Main.DONE;
     }
     if (rule.isPresent()

@@ -27,6 +27,7 @@ public final class Manual {
           "-safetyparam",
           "-system",
           "-call-conv",
+          "-intel",
           "-wea",
           "-auto-spill",
           "-timings",

@@ -1,6 +1,5 @@
 package org.loops.dsl.ide.cli;
 
-import org.loops.dsl.driver.AssemblyOptions;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -18,6 +17,7 @@ import org.loops.dsl.Pipeline;
 import org.loops.dsl.Warnings;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.driver.AssemblyOptions;
 import org.loops.dsl.driver.Driver;
 import org.loops.dsl.ide.terminal.Terminal;
 import org.loops.dsl.interpreter.Bytes;
@@ -58,7 +58,8 @@ final class RunCommand implements Callable<Integer> {
   @Parameters(
       index = "2..*",
       paramLabel = "ARGUMENT",
-      description = "A number, true, false, or hex:0a0b for an array or for the bytes at an address.")
+      description =
+          "A number, true, false, or hex:0a0b for an array or for the bytes at an address.")
   List<String> arguments = new ArrayList<>();
 
   @Option(names = "--steps", paramLabel = "N", description = "Stop after N steps.")

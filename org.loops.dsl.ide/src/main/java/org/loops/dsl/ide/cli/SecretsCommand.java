@@ -134,8 +134,7 @@ final class SecretsCommand implements Callable<Integer> {
 
   @Option(names = "--arch", hidden = true)
   void architecture(String name) {
-    target.arch.name =
-        completed(name, Stream.of(Processor.values()).map(String::valueOf).toList());
+    target.arch.name = completed(name, Stream.of(Processor.values()).map(String::valueOf).toList());
   }
 
   @Option(

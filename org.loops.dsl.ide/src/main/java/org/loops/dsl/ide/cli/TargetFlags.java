@@ -1,6 +1,5 @@
 package org.loops.dsl.ide.cli;
 
-import picocli.CommandLine.Mixin;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -8,6 +7,7 @@ import java.util.stream.IntStream;
 import org.loops.dsl.driver.AssemblyOptions;
 import org.loops.dsl.driver.Processor;
 import org.loops.dsl.ir.Type;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;

@@ -1,6 +1,5 @@
 package org.loops.dsl.ide.cli;
 
-import org.loops.dsl.driver.AssemblyOptions;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,6 +13,7 @@ import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.driver.AssemblyOptions;
 import org.loops.dsl.driver.Driver;
 import org.loops.dsl.frontend.context.IgnoredAnnotation;
 import org.loops.dsl.ide.terminal.Failure;

@@ -20,7 +20,8 @@ import org.loops.dsl.tests.harness.Tools;
 /** The frames of the 32-bit targets, at the sizes where an offset or a page runs out. */
 class EmulatedFramesTest {
   private static final List<Integer> WORDS =
-      List.of(2, 3, 31, 127, 255, 256, 500, 504, 508, 511, 512, 1020, 1024, 1025, 4200, 5200, 17000);
+      List.of(
+          2, 3, 31, 127, 255, 256, 500, 504, 508, 511, 512, 1020, 1024, 1025, 4200, 5200, 17000);
 
   /** Two frames of that many words, whose ends hold the argument across a call of C. */
   private static String functions(int words, String name, String alignment) {
@@ -33,7 +34,8 @@ class EmulatedFramesTest {
           x = cells[0];  y = cells[%1$d - 1];  x += y;
           return x;
         """
-            .formatted(words).replace("NAME", name);
+            .formatted(words)
+            .replace("NAME", name);
     return """
         #[required_alignment = { p = %4$s }]
         fn %1$s_aligned(reg ptr u32[1] p) -> reg ptr u32[1] { return p; }
@@ -44,7 +46,7 @@ class EmulatedFramesTest {
             name,
             frame.replace("CALL", "random = #randombytes(random);"),
             frame.replace("CALL", "x = %s_inner(x);  cells[0] = x;".formatted(name)),
- alignment);
+            alignment);
   }
 
   static List<String> targets() {
@@ -66,7 +68,9 @@ class EmulatedFramesTest {
           .containsExactly(Validation.Verdict.VALIDATED);
       try (Library library = compiled.with("--verify").link()) {
         for (int at = 0; at < 2 * WORDS.size(); at++) {
-          assertWithMessage("f%s", at).that(library.call("f" + at, Argument.of(5)).word()).isEqualTo(15);
+          assertWithMessage("f%s", at)
+              .that(library.call("f" + at, Argument.of(5)).word())
+              .isEqualTo(15);
         }
       }
     }

@@ -1,6 +1,5 @@
 package org.loops.dsl.tests.harness;
 
-import org.loops.dsl.driver.Processor;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.loops.dsl.driver.Processor;
 
 /**
  * Runs the code of a 32-bit processor under QEMU, with Debian's cross compilers.
@@ -37,7 +37,10 @@ public record Emulator(String arch, String compiler, String options, String qemu
 
   /** The names of loopc's 32-bit targets. */
   public static List<String> targets() {
-    return Stream.of(Processor.values()).filter(each -> each != Processor.X86_64).map(String::valueOf).toList();
+    return Stream.of(Processor.values())
+        .filter(each -> each != Processor.X86_64)
+        .map(String::valueOf)
+        .toList();
   }
 
   /** Has the test reported as skipped if the tools are missing. */

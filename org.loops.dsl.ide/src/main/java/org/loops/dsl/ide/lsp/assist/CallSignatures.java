@@ -62,7 +62,9 @@ public final class CallSignatures {
     if (before.text(at - 1).equals("#")) {
       return IntrinsicDocs.primitive(name)
           .map(primitive -> signature(primitive.usage(), primitive.summary()))
-          .or(() -> IntrinsicDocs.row(name, file.build().target()).map(CallSignatures::instruction));
+          .or(
+              () ->
+                  IntrinsicDocs.row(name, file.build().target()).map(CallSignatures::instruction));
     }
     return new Scope(file, cursor, before.tokens())
         .function(before.qualifier(at) + name)

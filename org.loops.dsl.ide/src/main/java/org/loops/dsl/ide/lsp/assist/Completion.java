@@ -1,6 +1,5 @@
 package org.loops.dsl.ide.lsp.assist;
 
-import org.loops.dsl.arch.Target;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,8 +22,8 @@ import org.eclipse.lsp4j.jsonrpc.messages.Either;
 import org.loops.dsl.arch.Family;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Resolution;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.driver.Driver;
 import org.loops.dsl.frontend.context.Symbol;
 import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
 import org.loops.dsl.ide.lsp.protocol.ClientFeatures.Feature;
@@ -123,8 +122,7 @@ public final class Completion {
       case CHOICE -> keywords(annotation.choices());
       case SIZE, SIZES -> keywords(Vocabulary.SIZES);
       case COUNT -> names(scope, "", symbol -> symbol.kind() == Symbol.Kind.PARAM);
-      case MSF ->
-          names(scope, "", symbol -> symbol.variable().filter(this::canBeMsf).isPresent());
+      case MSF -> names(scope, "", symbol -> symbol.variable().filter(this::canBeMsf).isPresent());
       case NOTHING, NAME, STRING, ANYTHING -> {}
     }
   }

@@ -1,6 +1,5 @@
 package org.loops.dsl.ide.lsp.assist;
 
-import org.loops.dsl.arch.Target;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -10,7 +9,7 @@ import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Resolution;
-import org.loops.dsl.driver.Driver;
+import org.loops.dsl.arch.Target;
 
 /** Puts what may follow a {@code #} into words: a row of the instruction table, or a primitive. */
 public final class IntrinsicDocs {

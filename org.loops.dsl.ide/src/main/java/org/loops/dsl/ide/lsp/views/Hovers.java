@@ -1,6 +1,5 @@
 package org.loops.dsl.ide.lsp.views;
 
-import org.loops.dsl.arch.Target;
 import com.google.common.collect.Iterables;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -17,9 +16,9 @@ import org.eclipse.lsp4j.MarkupKind;
 import org.loops.dsl.Compilation;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Register;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.driver.Driver;
 import org.loops.dsl.frontend.context.Symbol;
 import org.loops.dsl.frontend.context.SymbolIndex;
 import org.loops.dsl.ide.lsp.assist.AnnotationWords;
@@ -44,7 +43,9 @@ public final class Hovers {
 
   public static Optional<Hover> at(CheckedFile file, Span cursor, ClientFeatures features) {
     Optional<Hover> hover =
-        name(file, cursor).or(() -> builtIn(cursor, file.build().target())).or(() -> LoopHover.at(file, cursor));
+        name(file, cursor)
+            .or(() -> builtIn(cursor, file.build().target()))
+            .or(() -> LoopHover.at(file, cursor));
     if (!features.markdown()) {
       hover.map(each -> each.getContents().getRight()).ifPresent(Hovers::stripMarkdown);
     }
@@ -140,7 +141,8 @@ public final class Hovers {
     }
     Span name = Iterables.getLast(tokens).span();
     boolean isAfterHash = tokens.size() > 1 && tokens.get(tokens.size() - 2).text().equals("#");
-    return (isAfterHash ? intrinsic(name.text(), target) : annotation(name)).map(text -> hover(name, text));
+    return (isAfterHash ? intrinsic(name.text(), target) : annotation(name))
+        .map(text -> hover(name, text));
   }
 
   private static Optional<List<String>> annotation(Span name) {

@@ -22,7 +22,6 @@ import org.loops.dsl.arch.Register;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.driver.Driver;
 import org.loops.dsl.ide.lsp.text.Positions;
 import org.loops.dsl.ide.lsp.workspace.CheckedFile;
 import org.loops.dsl.ide.lsp.workspace.MachineView;
@@ -176,8 +175,7 @@ public final class InlayHints {
   private String list(Set<Register> registers) {
     return registers.isEmpty()
         ? "none"
-        : String.join(
-            ", ", RegisterNames.names(registers, file.build().program().pointer()));
+        : String.join(", ", RegisterNames.names(registers, file.build().program().pointer()));
   }
 
   private void moves() {

@@ -1,6 +1,5 @@
 package org.loops.dsl.ide.lsp.workspace;
 
-import org.loops.dsl.arch.Target;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import java.io.IOException;
@@ -21,6 +20,7 @@ import org.loops.dsl.Options;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.Validation;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;

@@ -1,13 +1,12 @@
 package org.loops.dsl.ide.lsp.workspace;
 
-import org.loops.dsl.arch.Target;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
-import org.loops.dsl.driver.Driver;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.Type;
 
 /** Registers as hints and hovers name them. */

@@ -102,7 +102,8 @@ public final class SecretsView {
     BinaryOperator<SecretFlows.Reading> higher =
         BinaryOperator.maxBy(Comparator.comparing(SecretFlows.Reading::secrecy));
     for (Policy policy : checked.keySet()) {
-      for (var reading : SecretsCheck.readings(checked.get(policy), policy, checked.get(policy).target())) {
+      for (var reading :
+          SecretsCheck.readings(checked.get(policy), policy, checked.get(policy).target())) {
         all.readings().merge(Key.of(reading.place(), reading.variable()), reading, higher);
         all.highest().merge(reading.variable(), reading.secrecy(), Comparators::max);
       }
