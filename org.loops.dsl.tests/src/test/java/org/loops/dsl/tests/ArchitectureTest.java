@@ -86,6 +86,8 @@ class ArchitectureTest {
           Map.entry("arm", "backend plain " + GROUND),
           Map.entry("arm.isa", "term arch ir machine"),
           Map.entry("riscv", "backend plain " + GROUND),
+          Map.entry("arm.read", "arm.isa " + GROUND),
+          Map.entry("riscv.read", "riscv.isa " + GROUND),
           Map.entry("riscv.isa", "term arch machine"));
 
   static Set<String> packages() {

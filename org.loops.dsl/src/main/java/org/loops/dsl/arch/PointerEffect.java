@@ -12,7 +12,7 @@ public enum PointerEffect {
   POP,
   /** It comes back with the stack pointer as it was. */
   CALL,
-  /** It leaves the function through the address on top of the stack. */
+  /** It leaves the function through the address in its input, or else on top of the stack. */
   RETURN,
   /** Nothing is known of its results. */
   OTHER

@@ -49,6 +49,16 @@ public interface Target {
 
   Register stackPointer();
 
+  /** What the stack pointer must be a multiple of at any time. */
+  default int stackUnit() {
+    return 1;
+  }
+
+  /** Where a call leaves its return address, unless it pushes that. */
+  default Optional<Register> linkRegister() {
+    return Optional.empty();
+  }
+
   /** Those that some instructions insist on, the most wanted first. */
   List<Register> fixedRegisters();
 
@@ -59,6 +69,11 @@ public interface Target {
 
   /** How the verifier is to follow the stack pointer through an instruction. */
   PointerEffect pointerEffect(Instruction instruction);
+
+  /** Whether a word in raw memory, which may be a device's, must be aligned to be safe. */
+  default boolean alignsRawMemory() {
+    return !allowsMisalignment();
+  }
 
   /** What a processor needs to hold a word of that width in a register. */
   List<Feature> featuresOfWords(int bits);

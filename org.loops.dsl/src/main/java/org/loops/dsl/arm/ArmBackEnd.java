@@ -11,6 +11,7 @@ import org.loops.dsl.arm.isa.Aapcs;
 import org.loops.dsl.arm.isa.Arm;
 import org.loops.dsl.arm.isa.ArmFeature;
 import org.loops.dsl.arm.isa.ArmRows;
+import org.loops.dsl.arm.read.ArmDialect;
 import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.backend.BlockLayout;
 import org.loops.dsl.backend.emit.AssemblySyntax;
@@ -21,6 +22,7 @@ import org.loops.dsl.backend.frames.FrameCode;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.machine.AssemblyListing;
+import org.loops.dsl.machine.read.ListingReader;
 
 /** The steps, the patterns, the frames and the syntax of the Cortex-M4. */
 public final class ArmBackEnd implements BackEnd {
@@ -66,7 +68,7 @@ public final class ArmBackEnd implements BackEnd {
 
   @Override
   public AssemblyListing.Reader reader(Platform platform) {
-    throw new UnsupportedOperationException("TODO");
+    return new ListingReader(ArmDialect::new, platform.isElf());
   }
 
   @Override

@@ -12,6 +12,7 @@ import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.analysis.AlignedAccesses;
 import org.loops.dsl.ir.analysis.Verifier;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.plain.PlainJasmin;
@@ -55,7 +56,10 @@ final class Passes {
   }
 
   private static Program proveSafety(Program sliced, Run run) {
-    run.safety = run.options().safety().map(request -> prove(sliced, request, run));
+    run.safety =
+        run.options()
+            .safety()
+            .map(request -> prove(AlignedAccesses.demandedIn(sliced), request, run));
     return sliced;
   }
 

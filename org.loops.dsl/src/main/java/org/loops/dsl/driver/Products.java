@@ -16,6 +16,7 @@ import org.loops.dsl.backend.emit.ForeignTypes;
 import org.loops.dsl.backend.emit.RustDeclarations;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.analysis.AlignedAccesses;
 import org.loops.dsl.ir.safety.ArgumentAlignments;
 
 /** Writes the texts that a compilation was asked for, once its steps have run. */
@@ -75,6 +76,9 @@ final class Products {
         .orElseGet(
             () ->
                 SafetyChecker.alignments(
-                    sliced, run.analysis.safety(), run.reporter(), run::isCancelled));
+                    AlignedAccesses.demandedIn(sliced),
+                    run.analysis.safety(),
+                    run.reporter(),
+                    run::isCancelled));
   }
 }

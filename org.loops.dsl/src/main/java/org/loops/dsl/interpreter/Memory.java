@@ -11,9 +11,6 @@ import org.loops.dsl.ir.Program;
 
 /** What {@code [address]} reaches. Only the pages that were written take up room. */
 public final class Memory {
-  /** Far enough apart that no overrun of one buffer lands in the next. */
-  private static final int SPACING_BITS = 40;
-
   private static final int PAGE_BYTES = 256;
 
   private final List<Program.Allocation> valid;
@@ -40,8 +37,9 @@ public final class Memory {
   }
 
   /** Adds a range with this content to a memory that began empty, and gives its address. */
-  public BigInteger allocate(Bytes content) {
-    BigInteger address = BigInteger.valueOf(valid.size() + 1L).shiftLeft(SPACING_BITS);
+  public BigInteger allocate(Bytes content, int pointerBits) {
+    // Far enough apart that no overrun of one buffer lands in the next.
+    BigInteger address = BigInteger.valueOf(valid.size() + 1L).shiftLeft(pointerBits / 2 + 8);
     valid.add(new Program.Allocation(address, BigInteger.valueOf(content.length())));
     write(address, content);
     return address;

@@ -19,16 +19,20 @@ public record TestRunner(Program program, long steps, BooleanSupplier isCancelle
   /** Few enough to stop an endless test within half a minute. */
   public static final long DEFAULT_STEPS = 20_000_000;
 
+  private static final long PAGE = 0x1000;
+
   /** A test picks its own addresses. The first page is left out, so that a null pointer fails. */
-  private static final Program.Allocation ADDRESSES =
-      new Program.Allocation(BigInteger.valueOf(0x1000), BigInteger.ONE.shiftLeft(47));
+  private Program.Allocation addresses() {
+    long end = 1L << Math.min(program.pointer().bits(), 47);
+    return new Program.Allocation(BigInteger.valueOf(PAGE), BigInteger.valueOf(end - PAGE));
+  }
 
   /** Gives what has stopped the test, unless it passes. */
   public Optional<Diagnostic> failure(Function test) {
     var patience = new Interpreter.Patience(steps, Long.MAX_VALUE, isCancelled);
     // The seed is fixed, so that a failure can be repeated.
     var interpreter =
-        new Interpreter(program, new Memory(List.of(ADDRESSES)), new Random(0), patience);
+        new Interpreter(program, new Memory(List.of(addresses())), new Random(0), patience);
     try {
       interpreter.call(test.name(), List.of());
       return Optional.empty();

@@ -15,7 +15,8 @@ import java.util.Set;
 public record CodeHints(Map<String, OfFunction> functions, Map<String, String> dataLabels) {
 
   /**
-   * A word crosses in a register, and a bool as a test of the flags or as an immediate.
+   * A word crosses in a register, and a bool as its lowest bit, as a test of the flags or as an
+   * immediate.
    *
    * @param loops for each edge within a loop of the source, the number of the innermost one
    * @param rotated the loops that are tested before they are entered, and then at their bottom

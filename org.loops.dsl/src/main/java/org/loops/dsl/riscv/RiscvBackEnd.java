@@ -16,6 +16,7 @@ import org.loops.dsl.backend.frames.FrameCode;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.machine.AssemblyListing;
+import org.loops.dsl.machine.read.ListingReader;
 import org.loops.dsl.riscv.emit.RiscvSyntax;
 import org.loops.dsl.riscv.finish.RiscvFinish;
 import org.loops.dsl.riscv.finish.RiscvFrames;
@@ -23,6 +24,7 @@ import org.loops.dsl.riscv.isa.Ilp32;
 import org.loops.dsl.riscv.isa.Riscv;
 import org.loops.dsl.riscv.isa.RiscvFeature;
 import org.loops.dsl.riscv.isa.RiscvRows;
+import org.loops.dsl.riscv.read.RiscvDialect;
 import org.loops.dsl.riscv.select.RiscvWords;
 
 /** The steps, the patterns, the frames and the syntax of RV32IM. */
@@ -73,7 +75,7 @@ public final class RiscvBackEnd implements BackEnd {
 
   @Override
   public AssemblyListing.Reader reader(Platform platform) {
-    throw new UnsupportedOperationException("TODO");
+    return new ListingReader(RiscvDialect::new, platform.isElf());
   }
 
   @Override

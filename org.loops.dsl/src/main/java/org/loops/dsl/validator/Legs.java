@@ -50,14 +50,15 @@ public final class Legs {
   /** Each vector loop against its plain loop. */
   public void vectors(String name, ProofBudget budget) {
     onValues(
-        name, Logic.ofLanes(meanings, budget), logic -> vectors.get().prove(name, logic, true));
+        name,
+        Logic.ofLanes(meanings, budget, stages.typed().pointer().bits()),
+        logic -> vectors.get().prove(name, logic, true));
   }
 
   /** Loops, quantifiers and patterns against the plain Jasmin that stands for them. */
   public void lowering(String name, ProofBudget budget) {
     boolean isOriginal = !vectors.get().changes(name);
-    onValues(
-        name, new Logic(meanings, budget), logic -> lowering.get().prove(name, logic, isOriginal));
+    onValues(name, logic(budget), logic -> lowering.get().prove(name, logic, isOriginal));
   }
 
   /** Inlining, unrolling, spills and dead code. Arrays are values. */
@@ -66,13 +67,17 @@ public final class Legs {
     int bytes = stages.copyBytes();
     onValues(
         name,
-        new Logic(meanings, budget),
+        logic(budget),
         logic -> {
           Lockstep proof = new Lockstep(logic, Lockstep.Kind.MIRRORED);
           proof.prove(
               TreeProgram.onValues(proof.source(), lowered.of(name), name, bytes, isOriginal),
               TreeProgram.onValues(proof.target(), expanded.of(name), name, bytes, false));
         });
+  }
+
+  private Logic logic(ProofBudget budget) {
+    return new Logic(meanings, budget, stages.typed().pointer().bits());
   }
 
   private void onValues(String name, Logic logic, Consumer<Logic> proof) {
@@ -89,7 +94,7 @@ public final class Legs {
 
   /** Arrays as addresses, and the slots that variables share. */
   public void layout(String name, ProofBudget budget) {
-    layout.prove(name, new Logic(meanings, budget));
+    layout.prove(name, logic(budget));
   }
 
   /** Selection, allocation, peepholes, frames, block layout and printing. */

@@ -16,6 +16,7 @@ import org.loops.dsl.backend.frames.FrameCode;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.machine.AssemblyListing;
+import org.loops.dsl.machine.read.ListingReader;
 import org.loops.dsl.x86.emit.X86ForeignTypes;
 import org.loops.dsl.x86.emit.X86Syntax;
 import org.loops.dsl.x86.finish.Encodings;
@@ -29,7 +30,7 @@ import org.loops.dsl.x86.isa.CallingConvention;
 import org.loops.dsl.x86.isa.InternalRows;
 import org.loops.dsl.x86.isa.X86;
 import org.loops.dsl.x86.isa.X86Feature;
-import org.loops.dsl.x86.read.X86Reader;
+import org.loops.dsl.x86.read.X86Dialect;
 import org.loops.dsl.x86.select.Forwarding;
 import org.loops.dsl.x86.select.Words;
 
@@ -92,7 +93,7 @@ public final class X86BackEnd implements BackEnd {
 
   @Override
   public AssemblyListing.Reader reader(Platform platform) {
-    return new X86Reader(platform.isElf());
+    return new ListingReader(X86Dialect::new, platform.isElf());
   }
 
   @Override

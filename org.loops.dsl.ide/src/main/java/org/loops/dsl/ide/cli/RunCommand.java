@@ -165,7 +165,7 @@ final class RunCommand implements Callable<Integer> {
         && word.bits() == arch.processor(command).target().pointerBits())) {
       return Optional.empty();
     }
-    BigInteger address = memory.allocate(content);
+    BigInteger address = memory.allocate(content, word.bits());
     buffers.add(new Buffer(parameter, address, content.length()));
     return Optional.of(new RuntimeValue.Numeric(address));
   }

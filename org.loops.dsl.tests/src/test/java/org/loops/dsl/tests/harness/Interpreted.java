@@ -83,6 +83,6 @@ public record Interpreted(Program program, long steps) {
     byte[] bytes = HexFormat.of().parseHex(((Argument.Buffer) argument).hex());
     return type instanceof Type.Array array
         ? Bytes.of(Arrays.copyOf(bytes, array.bytes()))
-        : new RuntimeValue.Numeric(memory.allocate(Bytes.of(bytes)));
+        : new RuntimeValue.Numeric(memory.allocate(Bytes.of(bytes), ((Type.Word) type).bits()));
   }
 }

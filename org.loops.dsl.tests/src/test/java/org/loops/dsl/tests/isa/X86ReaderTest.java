@@ -17,11 +17,12 @@ import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.read.ListingReader;
 import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.tests.machine.Listings;
 import org.loops.dsl.x86.emit.X86Syntax;
 import org.loops.dsl.x86.isa.InstructionSet;
-import org.loops.dsl.x86.read.X86Reader;
+import org.loops.dsl.x86.read.X86Dialect;
 
 /**
  * Holds the reader to the assembler. {@link InstructionTableTest} shows that the processor does
@@ -159,7 +160,7 @@ class X86ReaderTest {
   }
 
   private static AssemblyListing read(String text) {
-    return new X86Reader(true).read(new SourceFile("test.s", text));
+    return new ListingReader(X86Dialect::new, true).read(new SourceFile("test.s", text));
   }
 
   private static String print(MachineInstruction instruction, boolean intel) {

@@ -19,7 +19,7 @@ import org.loops.dsl.tests.harness.Dice;
 
 /** Three unknowns and a few facts on them, with every point that meets those. */
 final class Box {
-  final Unknowns unknowns = new Unknowns(steps -> {});
+  final Unknowns unknowns = new Unknowns(steps -> {}, Long.SIZE);
   final Dice dice;
   final List<LinearForm> axes = new ArrayList<>();
   final List<Map<Unknown, LinearForm>> points = new ArrayList<>();

@@ -174,7 +174,8 @@ final class SoundnessCheck {
     Memory memory = new Memory(List.of());
     BigInteger start =
         memory.allocate(
-            bytes(given.isEmpty() ? 0 : given.max().subtract(given.min()).intValue() + 1, dice));
+            bytes(given.isEmpty() ? 0 : given.max().subtract(given.min()).intValue() + 1, dice),
+            program.pointer().bits());
     arguments.put("p", new RuntimeValue.Numeric(start.subtract(given.min())));
     try {
       new Interpreter(program, memory, new Random(0), PATIENCE)

@@ -58,7 +58,7 @@ class TermValuesTest {
 
   @Test
   void linearTermsAreExactAndOthersHaveRanges() {
-    Unknowns unknowns = new Unknowns(steps -> {});
+    Unknowns unknowns = new Unknowns(steps -> {}, Long.SIZE);
     LinearForm n = unknowns.count(Interval.of(0, 15));
     AbstractState path = new AbstractState(Facts.none());
     TermValues values = new TermValues(unknowns, List.of(n, LinearForm.of(2)), TWO_BYTES, path);

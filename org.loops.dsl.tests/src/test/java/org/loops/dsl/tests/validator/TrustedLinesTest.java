@@ -25,7 +25,8 @@ class TrustedLinesTest {
   void theTableHasEachPackageWithItsLines() {
     String page = Tools.read(Tools.ROOT.resolve("docs/validation.md"));
     Multiset<String> counted = HashMultiset.create();
-    for (String top : List.of("validator", "x86/read", "term")) {
+    for (String top :
+        List.of("validator", "machine/read", "x86/read", "arm/read", "riscv/read", "term")) {
       for (Path file : Tools.filesUnder(SOURCES.resolve(top), ".java")) {
         Path folder = SOURCES.relativize(file.getParent());
         String name =

@@ -37,7 +37,7 @@ class ArraysTest {
     int same = 0;
     int rounds = 300 * Integer.getInteger("times", 1);
     for (int round = 0; round < rounds; round++) {
-      logic = new Logic(new Meanings(), new ProofBudget(Long.MAX_VALUE));
+      logic = new Logic(new Meanings(), new ProofBudget(Long.MAX_VALUE), Long.SIZE);
       index = logic.variable("i", 2);
       words = List.of(logic.variable("x", 32), logic.variable("y", 32));
       ByteArrays arrays = logic.arrays();
@@ -80,7 +80,7 @@ class ArraysTest {
 
   @Test
   void anUndefinedByteOfTheTargetMatchesNoDefinedOne() {
-    logic = new Logic(new Meanings(), new ProofBudget(Long.MAX_VALUE));
+    logic = new Logic(new Meanings(), new ProofBudget(Long.MAX_VALUE), Long.SIZE);
     Term undefined = logic.arrays().undefined();
     Term zero = logic.arrays().store(undefined, Term.constant(0, 64), Term.constant(0, 8));
 

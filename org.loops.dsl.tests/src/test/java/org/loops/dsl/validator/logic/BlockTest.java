@@ -14,7 +14,7 @@ import org.loops.dsl.validator.logic.Prover.Effort;
 class BlockTest {
   private static final int LANES = 32;
 
-  private final Logic logic = new Logic(new Meanings(), new ProofBudget(1_500_000));
+  private final Logic logic = new Logic(new Meanings(), new ProofBudget(1_500_000), Long.SIZE);
   private final ByteArrays arrays = logic.arrays();
   private final Term memory = arrays.variable("memory");
   private final Term from = logic.variable("p", 64);

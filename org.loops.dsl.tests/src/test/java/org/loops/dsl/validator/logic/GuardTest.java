@@ -14,7 +14,7 @@ import org.loops.dsl.tests.term.RuleProofs;
 
 /** Guards on the six bits of two variables, against their truth tables. */
 class GuardTest {
-  private final Logic logic = new Logic(new Meanings(), new ProofBudget(Long.MAX_VALUE));
+  private final Logic logic = new Logic(new Meanings(), new ProofBudget(Long.MAX_VALUE), Long.SIZE);
   private final Term x = logic.variable("x", 3);
   private final Term y = logic.variable("y", 3);
   private final RuleProofs tables = new RuleProofs(x, y);

@@ -23,14 +23,14 @@ import org.loops.dsl.validator.logic.Prover.Effort;
 /** The prover on words: it agrees with brute force, and proves the wide claims that loops need. */
 class ProverTest {
   private final Random random = new Random(Long.getLong("seed", 1));
-  private final Logic logic = new Logic(new Meanings(), new ProofBudget(3_000_000));
+  private final Logic logic = new Logic(new Meanings(), new ProofBudget(3_000_000), Long.SIZE);
   private final Prover prover = logic.prover();
 
   @Test
   void itProvesJustTheTrueClaimsOnNarrowWords() {
     int proved = 0;
     for (int round = 0; round < 60 * Integer.getInteger("times", 1); round++) {
-      Logic own = new Logic(new Meanings(), new ProofBudget(Long.MAX_VALUE));
+      Logic own = new Logic(new Meanings(), new ProofBudget(Long.MAX_VALUE), Long.SIZE);
       List<Term> variables = List.of(own.variable("x", 3), own.variable("y", 3));
       RuleProofs tables = new RuleProofs(variables.get(0), variables.get(1));
       List<Term> terms = TermSupply.random(variables, 8, random, term -> true);
@@ -204,7 +204,7 @@ class ProverTest {
 
   @Test
   void itsWorkIsCharged() {
-    Logic poor = new Logic(new Meanings(), new ProofBudget(100));
+    Logic poor = new Logic(new Meanings(), new ProofBudget(100), Long.SIZE);
     Term x = poor.variable("x", 32);
     Term y = poor.variable("y", 32);
 
@@ -215,7 +215,8 @@ class ProverTest {
 
   @Test
   void itCanBeCancelled() {
-    Logic unwanted = new Logic(new Meanings(), new ProofBudget(Long.MAX_VALUE, () -> true));
+    Logic unwanted =
+        new Logic(new Meanings(), new ProofBudget(Long.MAX_VALUE, () -> true), Long.SIZE);
     Term claim = unwanted.variable("x", 32).isNegative();
 
     assertThrows(

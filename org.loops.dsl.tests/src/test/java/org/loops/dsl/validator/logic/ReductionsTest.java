@@ -34,7 +34,8 @@ class ReductionsTest {
           (x, y) -> x.max(y, true));
 
   private final Random random = new Random(Long.getLong("seed", 1));
-  private final Logic logic = Logic.ofLanes(new Meanings(), new ProofBudget(Long.MAX_VALUE));
+  private final Logic logic =
+      Logic.ofLanes(new Meanings(), new ProofBudget(Long.MAX_VALUE), Long.SIZE);
   private final Term memory = logic.arrays().variable("memory");
   private final List<Sample> samples =
       IntStream.range(0, SAMPLES).mapToObj(seed -> Sample.of(Map.of(), seed, logic)).toList();

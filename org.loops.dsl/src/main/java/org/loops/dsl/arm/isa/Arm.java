@@ -101,6 +101,22 @@ public enum Arm implements Target {
     return ArmRegister.SP;
   }
 
+  /** The register has no lower bits. */
+  @Override
+  public int stackUnit() {
+    return Transfer.WORD_BYTES;
+  }
+
+  @Override
+  public Optional<Register> linkRegister() {
+    return Optional.of(ArmRegister.LR);
+  }
+
+  @Override
+  public boolean alignsRawMemory() {
+    return true;
+  }
+
   @Override
   public List<Register> fixedRegisters() {
     return List.of(ArmRegister.LR);

@@ -77,7 +77,7 @@ public enum Transfer {
   }
 
   private Instruction build(String name, int count) {
-    RowBuilder row = Arm.row();
+    RowBuilder row = Arm.row().is(Instruction.Trait.NEEDS_ALIGNED_ACCESS);
     int moved = this == POP_RETURN ? count - 1 : count;
     for (int at = 0; at < count; at++) {
       row.in(row.next(), Integer.SIZE, stores() ? ArmKind.REGISTER : ArmKind.MEMORY);

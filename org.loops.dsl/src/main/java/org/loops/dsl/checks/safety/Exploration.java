@@ -50,9 +50,9 @@ final class Exploration {
   private static final int STEPS_BETWEEN_POLLS = 10_000;
   private static final int CALLS_SHOWN = 4;
 
-  final Unknowns unknowns = new Unknowns(this::spend);
-  final Modular modular = new Modular(unknowns);
-  final Guards guards = new Guards(modular, form -> this.findings.tested(form));
+  final Unknowns unknowns;
+  final Modular modular;
+  final Guards guards;
 
   final Jumps jumps = new Jumps(this);
   final DeadValues dead;
@@ -87,6 +87,9 @@ final class Exploration {
       boolean wantsRanges,
       boolean needsAlignment,
       BooleanSupplier isCancelled) {
+    this.unknowns = new Unknowns(this::spend, program.pointer().bits());
+    this.modular = new Modular(unknowns);
+    this.guards = new Guards(modular, form -> findings.tested(form));
     this.needsAlignment = needsAlignment;
     this.wantsRanges = wantsRanges;
     this.faults = faults;

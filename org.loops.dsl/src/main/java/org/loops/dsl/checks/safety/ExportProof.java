@@ -40,7 +40,9 @@ record ExportProof(
     List<Unknown> pointers = new ArrayList<>();
     function.parameters().forEach(each -> start.set(each, argument(each, pointers)));
     exploration.begin(
-        function.site(), new Pointers(exploration.pointer.bits(), pointers, namedPointers));
+        function.site(),
+        new Pointers(
+            exploration.pointer.bits(), exploration.unknowns.small(), pointers, namedPointers));
     List<AbstractState> calls = List.of(start);
     for (Claim clause : contract.requires()) {
       calls = exploration.limitPaths(assume(clause, calls));

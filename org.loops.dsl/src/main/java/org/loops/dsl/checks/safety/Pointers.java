@@ -21,15 +21,15 @@ import org.loops.dsl.ir.Variable;
  * @param candidates the arguments that are as wide as an address, in order
  * @param named those that the user has called pointers
  */
-record Pointers(int bits, List<Unknown> candidates, Set<String> named) {
+record Pointers(int bits, Interval small, List<Unknown> candidates, Set<String> named) {
   /**
    * Prefers an argument that the user has named, then one that is not small, then one in {@code
    * head}, which is the value of the address's leftmost variable.
    */
   Optional<Unknown> baseOf(LinearForm address, LinearForm head, Facts facts) {
     Interval nearby = Interval.ofWord(bits - 1, true);
-    Predicate<Unknown> isSmall = each -> facts.provesWithin(LinearForm.of(each), Interval.SMALL);
-    boolean isLow = facts.provesWithin(address, Interval.SMALL);
+    Predicate<Unknown> isSmall = each -> facts.provesWithin(LinearForm.of(each), small);
+    boolean isLow = facts.provesWithin(address, small);
     Comparator<Unknown> likeliest =
         Comparator.<Unknown, Boolean>comparing(each -> !named.contains(each.toString()))
             .thenComparing(isSmall::test)

@@ -45,16 +45,20 @@ final class RawAccesses {
     return groups.isEmpty();
   }
 
-  /** In the order of the arguments. */
-  List<Verdict.Range> ranges() {
-    return bases().sorted(Comparator.comparingInt(Unknown::serial)).map(this::range).toList();
+  /** In the order of the arguments. A constant that is not small says less than an argument. */
+  List<Verdict.Range> ranges(Interval small) {
+    int bits = small.max().bitLength();
+    return bases()
+        .sorted(Comparator.comparingInt(Unknown::serial))
+        .map(base -> range(base, bits))
+        .toList();
   }
 
   private Stream<Unknown> bases() {
     return groups.keySet().stream().map(Group::base).distinct();
   }
 
-  private Verdict.Range range(Unknown base) {
+  private Verdict.Range range(Unknown base, int smallBits) {
     List<Extent> below = new ArrayList<>();
     List<Extent> above = new ArrayList<>();
     groups.forEach(
@@ -66,13 +70,13 @@ final class RawAccesses {
         });
     return new Verdict.Range(
         base.toString(),
-        limits(below, true).map(all -> text("min", all, -1)).orElse("-" + NO_LIMIT),
-        end(base, above));
+        limits(below, smallBits).map(all -> text("min", all, -1)).orElse("-" + NO_LIMIT),
+        end(base, above, smallBits));
   }
 
   /** A range's upper end. If a constant and an argument both bound it, it is as in min(20, n). */
-  private String end(Unknown base, List<Extent> extents) {
-    Optional<List<UpperBound>> limits = limits(extents, false);
+  private String end(Unknown base, List<Extent> extents, int smallBits) {
+    Optional<List<UpperBound>> limits = limits(extents, 0);
     String end = limits.map(all -> text("max", all, 1)).orElse(NO_LIMIT);
     boolean varies = extents.stream().anyMatch(extent -> !extent.form().isConstant());
     Optional<LinearForm> length =
@@ -87,7 +91,7 @@ final class RawAccesses {
       return end;
     }
     List<LinearForm> forms = limits.orElse(List.of()).stream().map(UpperBound::limit).toList();
-    if (forms.size() != 1 || forms.get(0).constant().bitLength() > Integer.SIZE) {
+    if (forms.size() != 1 || forms.get(0).constant().bitLength() > smallBits) {
       return length.get().toString();
     }
     return forms.get(0).isConstant() ? "min(%s, %s)".formatted(end, length.get()) : end;
@@ -100,10 +104,10 @@ final class RawAccesses {
   }
 
   /** Upper bounds whose maximum bounds every extent. Gives nothing if some extent has none. */
-  private static Optional<List<UpperBound>> limits(List<Extent> extents, boolean prefersConstant) {
+  private static Optional<List<UpperBound>> limits(List<Extent> extents, int preferredBits) {
     Map<UpperBound, BigInteger> bySlope = new LinkedHashMap<>();
     for (Extent extent : extents) {
-      Optional<UpperBound> own = limit(extent, prefersConstant);
+      Optional<UpperBound> own = limit(extent, preferredBits);
       if (own.isEmpty()) {
         return Optional.empty();
       }
@@ -123,11 +127,12 @@ final class RawAccesses {
     return Optional.of(limits);
   }
 
-  private static Optional<UpperBound> limit(Extent extent, boolean prefersConstant) {
+  /** A constant of fewer than those bits is preferred to a limit that names arguments. */
+  private static Optional<UpperBound> limit(Extent extent, int preferredBits) {
     Optional<BigInteger> most = extent.facts().range(extent.form()).high();
     Optional<UpperBound> constant =
         most.map(end -> new UpperBound(BigInteger.ONE, LinearForm.of(end)));
-    if (prefersConstant && most.filter(end -> end.bitLength() < Integer.SIZE).isPresent()) {
+    if (most.filter(end -> end.bitLength() < preferredBits).isPresent()) {
       return constant;
     }
     Optional<UpperBound> linear = extent.facts().upperBound(extent.form());

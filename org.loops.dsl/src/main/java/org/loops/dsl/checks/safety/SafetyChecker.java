@@ -149,7 +149,7 @@ public final class SafetyChecker {
     return new Verdict(
         function.name(),
         isSafe,
-        isSafe ? findings.accesses.ranges() : List.of(),
+        isSafe ? findings.accesses.ranges(exploration.unknowns.small()) : List.of(),
         findings.alignments());
   }
 

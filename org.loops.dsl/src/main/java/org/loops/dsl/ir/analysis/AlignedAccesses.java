@@ -1,10 +1,12 @@
 package org.loops.dsl.ir.analysis;
 
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 
@@ -20,6 +22,40 @@ public final class AlignedAccesses {
     return program.functions().stream()
         .flatMap(function -> Statement.flatten(function.body()).stream())
         .anyMatch(statement -> spelledOut(statement).effects().touches(AlignedAccesses::isAligned));
+  }
+
+  /**
+   * The program with {@code #aligned} on each access at which its processor may fault otherwise.
+   */
+  public static Program demandedIn(Program program) {
+    Target target = program.target();
+    Rewriter marking =
+        new Rewriter() {
+          @Override
+          public Expr expr(Expr expr) {
+            return expr instanceof Place place ? target(place) : expr.map(this);
+          }
+
+          @Override
+          public Place target(Place place) {
+            boolean mayFault =
+                place instanceof Place.Element cell
+                    ? !target.allowsMisalignment() && !cell.variable().isRegisterArray()
+                    : target.alignsRawMemory();
+            return mayFault ? aligned(place.map(this)) : place.map(this);
+          }
+        };
+    return target.alignsRawMemory() ? program.mapFunctions(each -> each.map(marking)) : program;
+  }
+
+  private static Place aligned(Place place) {
+    if (place instanceof Place.Memory word) {
+      return new Place.Memory(word.address(), word.type(), true, word.span());
+    }
+    return place instanceof Place.Element cell
+        ? new Place.Element(
+            cell.variable(), cell.index(), cell.cell(), cell.scaled(), true, cell.span())
+        : place;
   }
 
   private static boolean isAligned(Expr access) {
@@ -46,12 +82,8 @@ public final class AlignedAccesses {
     if (isComputed || !Type.isVector(operand.type())) {
       return operand;
     }
-    if (operand instanceof Place.Memory word) {
-      return new Place.Memory(word.address(), word.type(), true, word.span());
-    }
-    return operand instanceof Place.Element cell
-        ? new Place.Element(
-            cell.variable(), cell.index(), cell.cell(), cell.scaled(), true, cell.span())
+    return operand instanceof Place.Memory || operand instanceof Place.Element
+        ? aligned((Place) operand)
         : operand.mapOperands(AlignedAccesses::marked);
   }
 }

@@ -85,6 +85,11 @@ public enum Riscv implements Target {
     return RiscvRegister.SP;
   }
 
+  @Override
+  public Optional<Register> linkRegister() {
+    return Optional.of(RiscvRegister.RA);
+  }
+
   /** The return address stays out of the way, and a large frame uses its register for sums. */
   @Override
   public List<Register> allocatable(Bank bank) {

@@ -92,7 +92,9 @@ public final class AssemblyLeg {
     for (String name : function.callees()) {
       Optional.ofNullable(proved.get(name)).ifPresent(callee -> callees.put(callee.entry, callee));
     }
-    Lockstep proof = new Lockstep(new Logic(meanings, budget), Lockstep.Kind.MACHINE);
+    Lockstep proof =
+        new Lockstep(
+            new Logic(meanings, budget, code.target().pointerBits()), Lockstep.Kind.MACHINE);
     Origin origin =
         new Origin(
             Optional.of(function.site()), Optional.of(text.code().get(contract.entry).span()));

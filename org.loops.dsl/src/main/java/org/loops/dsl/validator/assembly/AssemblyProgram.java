@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Port;
@@ -20,7 +21,6 @@ import org.loops.dsl.validator.assembly.LoopNest.Loop;
 import org.loops.dsl.validator.execution.Frontier;
 import org.loops.dsl.validator.execution.HeldValue;
 import org.loops.dsl.validator.execution.Location;
-import org.loops.dsl.validator.execution.Origin;
 import org.loops.dsl.validator.execution.Path;
 import org.loops.dsl.validator.execution.Point;
 import org.loops.dsl.validator.execution.Position;
@@ -156,9 +156,10 @@ final class AssemblyProgram implements Lockstep.Program {
     machine.logic.budget().spend(1);
     AssemblyListing.Line line = blocks.get(block).lines().get(index);
     if (blocks.isReturn(line)) {
-      Origin origin = Machine.origin(line);
+      calls.requireCaller(path, execution(path, line).runReturn(), Machine.origin(line));
       return Optional.of(
-          new Point.End(position(block, index, AT), origin, last -> calls.leave(last, origin)));
+          new Point.End(
+              position(block, index, AT), Machine.origin(line), last -> calls.leave(last, line)));
     }
     if (blocks.isCall(line)) {
       return Optional.of(calls.call(line, position(block, index, AT), after(block, index)));
@@ -218,7 +219,12 @@ final class AssemblyProgram implements Lockstep.Program {
     Term taken =
         successors.size() == 1
             ? Term.FALSE
-            : machine.read(path, blocks.get(block).last().inputs().get(0), 1);
+            : blocks
+                .get(block)
+                .last()
+                .jumps(
+                    word -> machine.read(path, word, machine.target.bits(Bank.GENERAL)),
+                    test -> machine.read(path, test, 1));
     if (successors.size() > 1) {
       follow(block, successors.get(0), path.branch(taken), taken.isConstant(), next);
     }

@@ -104,9 +104,9 @@ final class Contract {
     for (Type type : types) {
       Operand place = Iterables.get(places, slots.size(), Operand.IMPLIED);
       boolean fits =
-          type instanceof Type.Word
-              ? place instanceof Operand.Physical
-              : place instanceof Operand.Test || place instanceof Operand.Immediate;
+          place instanceof Operand.Physical
+              || (type instanceof Type.Bool
+                  && (place instanceof Operand.Test || place instanceof Operand.Immediate));
       if (!fits) {
         throw new Unproved(Origin.of(function.site()), "has no place for an argument or a result");
       }

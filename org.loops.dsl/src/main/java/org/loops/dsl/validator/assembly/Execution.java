@@ -39,15 +39,22 @@ final class Execution {
     this.origin = Machine.origin(line);
   }
 
+  /** Does all that a return does but jump, and gives the address unless the call has pushed it. */
+  Optional<Term> runReturn() {
+    Optional<Term> address = line.returnAddress(machine.target).map(at -> inputs().get(at));
+    address.ifPresent(any -> run(flag -> true));
+    return address;
+  }
+
   /** A flag that is not wanted becomes junk. */
   void run(Predicate<Flag> isWanted) {
     List<Term> inputs = inputs();
     PointerEffect effect = machine.target.pointerEffect(row);
-    if (effect == PointerEffect.PUSH) {
+    if (effect == PointerEffect.PUSH && row.outputs().isEmpty()) {
       Term address = stackPointer().add(-inputs.get(0).bits() / 8);
       stack.move(path, address, origin);
       store(address, inputs.get(0));
-    } else if (effect == PointerEffect.POP) {
+    } else if (effect == PointerEffect.POP && inputs.isEmpty()) {
       int bytes = row.outputs().get(0).bits() / 8;
       Term word = load(stackPointer(), bytes);
       stack.move(path, stackPointer().add(bytes), origin);
@@ -99,13 +106,14 @@ final class Execution {
     return inputs;
   }
 
-  /** Memory comes first, since its address is made of what the registers held before. */
+  /** An address is made of what the registers held before, but a push stores once it has room. */
   void write(List<Outcome.Result> results) {
+    List<Runnable> stores = new ArrayList<>();
     for (int index = 0; index < results.size(); index++) {
       if (line.outputs().get(index) instanceof Operand.Memory memory) {
-        store(
-            accessed(memory, row.outputs().get(index)),
-            orJunk(results.get(index).value(), results.get(index).defined()));
+        Term address = accessed(memory, row.outputs().get(index));
+        Term word = orJunk(results.get(index).value(), results.get(index).defined());
+        stores.add(() -> store(address, word));
       }
     }
     row.flagsWritten().forEach(flag -> path.clear(machine.location(flag)));
@@ -117,6 +125,7 @@ final class Execution {
         write(physical.register(), result.value(), result.defined());
       }
     }
+    stores.forEach(Runnable::run);
   }
 
   private void write(Register register, Term word, Term defined) {

@@ -102,10 +102,20 @@ final class Linkage {
     stack.enter(path);
   }
 
-  Map<Object, HeldValue> leave(Path path, Origin origin) {
+  /** Takes the address that a return goes to. {@link Stack} guards one that the call has pushed. */
+  void requireCaller(Path path, Optional<Term> address, Origin origin) {
+    Optional<Term> wanted = machine.target.linkRegister().map(machine::location).map(first::get);
+    if (wanted.isPresent()) {
+      path.check(
+          address.orElseThrow().equalTo(wanted.get()), origin, "may not return to its caller");
+    }
+  }
+
+  Map<Object, HeldValue> leave(Path path, AssemblyListing.Line line) {
+    Origin origin = Machine.origin(line);
     stack.leave(path, origin);
     if (own.function.isExported()) {
-      keepConvention(path, origin);
+      keepConvention(path, line, origin);
     }
     first.forEach(
         (location, term) -> {
@@ -122,7 +132,7 @@ final class Linkage {
     return values(path, own.results);
   }
 
-  private void keepConvention(Path path, Origin origin) {
+  private void keepConvention(Path path, AssemblyListing.Line line, Origin origin) {
     for (Register each : convention.calleeSaved()) {
       path.check(isSaved(path, each), origin, "may not restore " + name(each));
     }
@@ -130,7 +140,10 @@ final class Linkage {
         .forEach(claim -> path.check(claim, origin, "may leave bits above a result"));
     requireMmxReleased(path, origin);
     for (Register each : scratchToClear()) {
-      path.check(usable(path, each).equalTo(0), origin, "may not clear " + name(each));
+      // The caller knows the address that it is returned to.
+      if (!line.inputs().contains(new Operand.Physical(each))) {
+        path.check(usable(path, each).equalTo(0), origin, "may not clear " + name(each));
+      }
     }
     for (Flag each : flagsAtReturn()) {
       path.check(path.read(machine.location(each), 1).not(), origin, "may not clear the flags");
@@ -235,6 +248,7 @@ final class Linkage {
           if (callee == null || callee.needsMmxReleased) {
             requireMmxReleased(path, origin);
           }
+          machine.target.linkRegister().map(machine::location).ifPresent(path::clear);
           return values(path, arguments(line));
         },
         (path, results) -> {

@@ -1,6 +1,7 @@
 package org.loops.dsl.validator.assembly;
 
 import com.google.common.collect.Lists;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -95,7 +96,9 @@ final class LiveRegisters {
     if (blocks.isCall(line)) {
       inputs = Lists.transform(calls.arguments(line), Contract.Slot::place);
     } else if (blocks.isReturn(line)) {
-      inputs = calls.usedByCaller();
+      inputs = new ArrayList<>(calls.usedByCaller());
+      inputs.removeAll(line.outputs());
+      inputs.addAll(line.inputs());
       reads |= calls.flagsAtReturn().stream().mapToLong(this::bit).sum();
     }
     for (Operand input : inputs) {

@@ -27,7 +27,7 @@ import org.loops.dsl.validator.execution.Unproved;
  *
  * <pre>
  * caller's stack pointer   a multiple of the alignment
- * return address
+ * return address           of no bytes, if that comes in a register
  * private                  saved registers
  * frame                    from the base up
  * private                  down to the stack pointer
@@ -39,9 +39,6 @@ import org.loops.dsl.validator.execution.Unproved;
  * end.
  */
 final class Stack {
-  /** Farther than any stack reaches, and too near for a sum of offsets to overflow. */
-  private static final long FARTHEST = 1L << 40;
-
   private static final Term PROBING = Term.constant(0, 2);
   private static final Term PROBED = Term.constant(1, 2);
   private static final Term OPEN = Term.constant(2, 2);
@@ -79,6 +76,9 @@ final class Stack {
     }
   }
 
+  /** Farther than any stack reaches, and too near for a sum of offsets to wrap around. */
+  private final long farthest;
+
   private final Machine machine;
   private final Anchor top;
   private final List<Anchor> anchors = new ArrayList<>();
@@ -96,6 +96,8 @@ final class Stack {
 
   /** Takes the alignment of the caller's stack pointer as given, and checks the hints. */
   Stack(Machine machine, Frame variables, CodeHints.StackUse hints, int alignment) {
+    int bits = machine.target.pointerBits();
+    this.farthest = 1L << Math.min(40, bits - 2);
     this.machine = machine;
     this.probed = hints.probed();
     this.pointer = machine.location(machine.target.stackPointer());
@@ -108,14 +110,14 @@ final class Stack {
             && Integer.bitCount(alignment) == 1
             && Integer.bitCount(rounding) == 1
             && distance >= 0
-            && distance < FARTHEST,
+            && distance < farthest,
         machine.origin,
         "has no place for its frame");
-    int bits = machine.target.pointerBits();
     top =
         new Anchor(machine.logic.variable("stack pointer", bits).and(-alignment), alignment, 0, 0);
     anchors.add(top);
-    returnAddress = new Area(top, -bits / 8, bits / 8);
+    int pushed = machine.target.linkRegister().isPresent() ? 0 : bits / 8;
+    returnAddress = new Area(top, -pushed, pushed);
     base = top.address().add(-distance).and(-rounding);
     if (rounding > alignment) {
       anchors.add(new Anchor(base, rounding, -distance - rounding + 1, -distance));
@@ -145,6 +147,7 @@ final class Stack {
     Area now = pointer(path, origin);
     require(
         now.isBelow(returnAddress), origin, "may move the stack pointer above the return address");
+    require(isAligned(now, machine.target.stackUnit()), origin, "may misalign the stack pointer");
     if (!now.isBelow(old)) {
       forget(path, written.headMap(now.highestEnd()).values(), word -> !now.isBelow(word));
     }
@@ -191,6 +194,11 @@ final class Stack {
             .filter(each -> each.isBelow(returnAddress) && pointer(path, origin).isBelow(each))
             .filter(each -> !isOpen || frame.bytes() == 0 || !each.mayOverlap(frame));
     require(isOpen || word.isPresent(), origin, "may touch memory while its frame is not in place");
+    require(
+        machine.target.allowsMisalignment()
+            || word.stream().allMatch(each -> isAligned(each, bytes)),
+        origin,
+        "may make a misaligned access");
     return word;
   }
 
@@ -207,7 +215,7 @@ final class Stack {
     forget(path, shadow);
   }
 
-  /** No store can have reached the return address, so this is all that a return needs. */
+  /** No store can have reached a return address that the call has pushed. */
   void leave(Path path, Origin origin) {
     require(
         pointer(path, origin).equals(new Area(top, returnAddress.offset(), 0)),
@@ -227,7 +235,7 @@ final class Stack {
   private Optional<Area> place(Term address, long bytes) {
     for (Anchor anchor : anchors) {
       OptionalLong offset = machine.logic.distance(address, anchor.address());
-      if (offset.isPresent() && -FARTHEST < offset.getAsLong() && offset.getAsLong() < FARTHEST) {
+      if (offset.isPresent() && -farthest < offset.getAsLong() && offset.getAsLong() < farthest) {
         return Optional.of(new Area(anchor, offset.getAsLong(), bytes));
       }
     }

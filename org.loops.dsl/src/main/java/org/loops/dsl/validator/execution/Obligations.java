@@ -130,7 +130,7 @@ public final class Obligations {
     Term claim = each.claim();
     return claim.op() == Op.LESS
             && claim.operand(1).isConstant()
-            && claim.operand(0).bits() == Long.SIZE
+            && claim.operand(0).bits() == logic.pointerBits()
         ? List.of(each.guard(), logic.sum(claim.operand(0)).factors())
         : each;
   }
@@ -158,7 +158,7 @@ public final class Obligations {
           claim
               .operand(0)
               .add(lowest)
-              .lessThan(Term.constant(room.max(BigInteger.ZERO), Long.SIZE), false);
+              .lessThan(Term.constant(room.max(BigInteger.ZERO), logic.pointerBits()), false);
     }
     return logic.prover().provesOfCounters(any.guard(), claim)
         || logic.prover().proves(any.guard(), claim, Effort.GUESS);

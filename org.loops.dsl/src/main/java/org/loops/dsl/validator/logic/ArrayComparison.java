@@ -83,8 +83,7 @@ final class ArrayComparison {
   private boolean provesByBytes(Term source, Term target, int bytes) {
     Set<Stretch> written = new LinkedHashSet<>();
     if (!differOnlyIn(source, target, written)) {
-      return agreeIn(
-          source, target, new Stretch(Term.constant(0, ByteArrays.OFFSET_BITS), bytes), 0);
+      return agreeIn(source, target, new Stretch(Term.constant(0, logic.pointerBits()), bytes), 0);
     }
     Set<Term> compared = new HashSet<>();
     for (Stretch stretch :

@@ -28,8 +28,6 @@ public final class ByteArrays {
   /** The width of no word, so that an array is never taken for one. */
   static final int HANDLE_BITS = 47;
 
-  static final int OFFSET_BITS = Long.SIZE;
-
   static final NamedFunction LOAD = onArrays("load");
   static final NamedFunction STORE = onArrays("store");
   static final NamedFunction PASTE = onArrays("paste");

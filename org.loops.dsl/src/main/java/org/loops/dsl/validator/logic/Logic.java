@@ -33,18 +33,20 @@ public final class Logic {
   private final Prover prover;
 
   private final boolean comparesLanes;
+  private final int pointerBits;
 
-  public Logic(Meanings meanings, ProofBudget budget) {
-    this(meanings, budget, false);
+  public Logic(Meanings meanings, ProofBudget budget, int pointerBits) {
+    this(meanings, budget, pointerBits, false);
   }
 
   /** For vector code against plain code, where only single lanes have parts that look alike. */
-  public static Logic ofLanes(Meanings meanings, ProofBudget budget) {
-    return new Logic(meanings, budget, true);
+  public static Logic ofLanes(Meanings meanings, ProofBudget budget, int pointerBits) {
+    return new Logic(meanings, budget, pointerBits, true);
   }
 
-  private Logic(Meanings meanings, ProofBudget budget, boolean comparesLanes) {
+  private Logic(Meanings meanings, ProofBudget budget, int pointerBits, boolean comparesLanes) {
     this.comparesLanes = comparesLanes;
+    this.pointerBits = pointerBits;
     this.meanings = meanings;
     this.budget = budget;
     this.guards = new GuardPool(budget);
@@ -75,6 +77,11 @@ public final class Logic {
 
   public boolean comparesLanes() {
     return comparesLanes;
+  }
+
+  /** The width of an address, and of an offset in an array. */
+  public int pointerBits() {
+    return pointerBits;
   }
 
   public Meanings meanings() {

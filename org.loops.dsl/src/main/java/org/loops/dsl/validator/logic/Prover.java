@@ -277,7 +277,7 @@ public final class Prover {
     if (!ByteArrays.isArray(source)) {
       return counterexample(guard, source.equalTo(target));
     }
-    Term any = logic.variable("offset", ByteArrays.OFFSET_BITS);
+    Term any = logic.variable("offset", logic.pointerBits());
     Opening opening = context(guard).deduction().opening(Set.of(), Effort.FULL);
     Term changed = opening.load(source, any, 1).xor(opening.load(target, any, 1));
     return counterexample(guard, changed.and(opening.defined(source, any, 1)).equalTo(0));

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.term.Term;
@@ -37,6 +38,7 @@ final class Blame implements Reference.Listener {
   private final Map<Object, Cause> causes = new HashMap<>();
   private final Multiset<Integer> rounds = HashMultiset.create();
   private final PairedTexts texts;
+  private final AddressSpace space;
   private final boolean hasRightRun;
   private Optional<Cause> firstForeign = Optional.empty();
   private Optional<Cause> wrongTurn = Optional.empty();
@@ -46,6 +48,7 @@ final class Blame implements Reference.Listener {
   Blame(WitnessSearch.Witness witness, Reference reference, PairedTexts texts) {
     this.texts = texts;
     SafeRun safe = witness.safe();
+    this.space = safe.space();
     Inputs inputs = safe.inputs();
     familiar.addAll(inputs.arguments());
     reference.run(safe.function(), inputs, new Ram(inputs.memory()), Long.MAX_VALUE, this);
@@ -80,7 +83,10 @@ final class Blame implements Reference.Listener {
 
   @Override
   public void computed(BigInteger word) {
-    familiar.add(word.signum() < 0 ? TwosComplement.unsigned(word, Long.SIZE) : word);
+    familiar.add(
+        word.signum() < 0
+            ? TwosComplement.unsigned(word, texts.code().target().bits(Bank.GENERAL))
+            : word);
   }
 
   @Override
@@ -137,7 +143,7 @@ final class Blame implements Reference.Listener {
     BigInteger value = word.value();
     return familiar.contains(value)
         || (!hasRightRun
-            && (Emulator.isReserved(value.longValue())
+            && (space.isReserved(value.longValue())
                 || NARROW.stream()
                     .anyMatch(bits -> familiar.contains(TwosComplement.unsigned(value, bits)))));
   }

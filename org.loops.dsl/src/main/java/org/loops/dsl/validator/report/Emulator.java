@@ -29,16 +29,6 @@ import org.loops.dsl.validator.assembly.CompiledCode;
  * leaves open is seeded junk.
  */
 final class Emulator {
-  /**
-   * From here on lie the code, the constants, the arrays and the stack, which no source can name.
-   */
-  private static final long RESERVED = 0x7ffe_0000_0000L;
-
-  private static final long CODE = RESERVED;
-  private static final long CONSTANTS = RESERVED + (1L << 36);
-  static final long ARRAYS = RESERVED + (2L << 36);
-  static final long STACK_TOP = RESERVED + (4L << 36);
-  private static final long SPACING = 1L << 24;
   private static final int MOST_RANDOM_BYTES = 1 << 20;
 
   /**
@@ -83,6 +73,7 @@ final class Emulator {
 
   private final AssemblyListing text;
   private final Target target;
+  private final AddressSpace space;
   private final Abi convention;
   private final Ram memory;
   private final Guard guard;
@@ -96,6 +87,7 @@ final class Emulator {
   Emulator(AssemblyListing text, CompiledCode code, Ram memory, Guard guard, long seed) {
     this.text = text;
     this.target = code.target();
+    this.space = AddressSpace.of(target);
     this.convention = code.convention();
     this.memory = memory;
     this.guard = guard;
@@ -104,16 +96,7 @@ final class Emulator {
     this.labels = text.data().keySet().stream().sorted().toList();
     target.registers().forEach(each -> state.put(each, junk(target.bits(each.bank()))));
     target.flags().forEach(each -> state.put(each, junk(1)));
-    state.put(target.stackPointer(), pointer(STACK_TOP));
-  }
-
-  static boolean isReserved(long address) {
-    return address >= RESERVED && address < STACK_TOP + SPACING;
-  }
-
-  /** Where the array of that parameter lies. */
-  static long array(int parameter) {
-    return ARRAYS + parameter * SPACING;
+    state.put(target.stackPointer(), pointer(space.stackTop()));
   }
 
   Term get(Register register) {
@@ -137,8 +120,10 @@ final class Emulator {
   boolean call(int entry, long limit, Consumer<Step> listener) {
     int outside = text.code().size();
     begin(entry);
-    state.put(target.stackPointer(), pointer(STACK_TOP - target.pointerBits() / 8));
-    put(STACK_TOP - target.pointerBits() / 8, pointer(CODE + outside));
+    if (!space.holds(text)) {
+      throw Stop.undecided();
+    }
+    link(outside);
     for (long left = limit; line != outside && left > 0; left--) {
       begin(line);
       line = run(text.code().get(line));
@@ -163,29 +148,22 @@ final class Emulator {
   private int run(AssemblyListing.Line instruction) {
     Instruction row = instruction.row();
     PointerEffect effect = target.pointerEffect(row);
-    if (effect == PointerEffect.RETURN) {
-      long to = pop(target.pointerBits()).value().longValue() - CODE;
-      if (to < 0 || to > text.code().size()) {
-        throw Stop.fault("returns to a wrong address");
-      }
-      return (int) to;
-    }
     if (instruction.destination().isPresent()) {
       return transfer(instruction, effect == PointerEffect.CALL);
     }
     for (Port port : row.inputs()) {
       step.inputs().add(input(instruction.inputs().get(step.inputs().size()), port, row));
     }
-    if (effect == PointerEffect.PUSH) {
+    if (effect == PointerEffect.PUSH && row.outputs().isEmpty()) {
       push(step.inputs().get(0));
-    } else if (effect == PointerEffect.POP) {
+    } else if (effect == PointerEffect.POP && row.inputs().isEmpty()) {
       write(instruction, List.of(pop(row.outputs().get(0).bits())));
     } else if (row.is(Trait.CLEARS_HIGH_HALVES)) {
       int bits = target.bits(Bank.VECTOR);
       target
           .allocatable(Bank.VECTOR)
           .forEach(each -> put(each, get(each).extract(0, bits / 2).resize(bits, false)));
-    } else if (row.hasSideEffect() && !row.outputs().isEmpty()) {
+    } else if (effect == PointerEffect.OTHER && row.hasSideEffect() && !row.outputs().isEmpty()) {
       throw Stop.undecided();
     } else if (!row.outputs().isEmpty()) {
       Outcome outcome = row.meaning().of(step.inputs());
@@ -198,12 +176,28 @@ final class Emulator {
               .map(each -> each.defined().is(1) ? each.value() : junk(each.value().bits()))
               .toList());
     }
-    return line + 1;
+    return effect == PointerEffect.RETURN ? returnLine(instruction) : line + 1;
+  }
+
+  private int returnLine(AssemblyListing.Line instruction) {
+    Term address =
+        instruction
+            .returnAddress(target)
+            .map(step.inputs()::get)
+            .orElseGet(() -> pop(target.pointerBits()));
+    long to = address.value().longValue() - space.code();
+    if (to < 0 || to > text.code().size()) {
+      throw Stop.fault("returns to a wrong address");
+    }
+    return (int) to;
   }
 
   private int transfer(AssemblyListing.Line instruction, boolean isCall) {
-    if (instruction.inputs().get(0) instanceof Operand.Test test) {
-      boolean jumps = test.condition().meaning(this::read).is(1);
+    if (instruction.inputs().get(0) instanceof Operand.Test) {
+      boolean jumps =
+          instruction
+              .jumps(each -> word(each, target.bits(Bank.GENERAL)), test -> word(test, 1))
+              .is(1);
       step = new Step(line, step.read(), List.of(), List.of(), List.of(), Optional.of(jumps));
       if (!jumps) {
         return line + 1;
@@ -212,7 +206,7 @@ final class Emulator {
     Operand.Destination to = instruction.destination().orElseThrow();
     if (to instanceof Operand.Label label) {
       if (isCall) {
-        push(pointer(CODE + line + 1));
+        link(line + 1);
       }
       return label.block();
     }
@@ -221,6 +215,11 @@ final class Emulator {
     }
     fillRandomly();
     return line + 1;
+  }
+
+  private void link(int returnLine) {
+    Term address = pointer(space.code() + returnLine);
+    target.linkRegister().ifPresentOrElse(register -> put(register, address), () -> push(address));
   }
 
   private void fillRandomly() {
@@ -257,12 +256,16 @@ final class Emulator {
           ? address(place).extract(0, port.bits())
           : load(address(place), port.bits(), needsAlignment(row));
     }
+    return word(operand, port.bits());
+  }
+
+  private Term word(Operand operand, int bits) {
     if (operand instanceof Operand.Physical physical) {
-      return read(physical.register()).resize(port.bits(), false);
+      return read(physical.register()).resize(bits, false);
     }
     return operand instanceof Operand.Test test
         ? test.condition().meaning(this::read)
-        : Term.constant(((Operand.Immediate) operand).value(), port.bits());
+        : Term.constant(((Operand.Immediate) operand).value(), bits);
   }
 
   private void write(AssemblyListing.Line instruction, List<Term> results) {
@@ -293,7 +296,11 @@ final class Emulator {
   }
 
   private Term address(Operand.Memory place) {
-    long start = place.symbol().map(each -> CONSTANTS + labels.indexOf(each) * SPACING).orElse(0L);
+    long start =
+        place
+            .symbol()
+            .map(each -> space.constants() + labels.indexOf(each) * space.spacing())
+            .orElse(0L);
     Term base = place.base().map(this::register).orElseGet(() -> pointer(0));
     Term index = place.index().map(this::register).orElseGet(() -> pointer(0));
     return base.add(index.multiply(pointer(place.scale()))).add(start + place.displacement());
@@ -322,8 +329,9 @@ final class Emulator {
   private Term load(Term address, int bits, boolean aligned) {
     long start = address.value().longValue();
     int bytes = bits / 8;
-    if (start >= CONSTANTS - SPACING && start < CONSTANTS + labels.size() * SPACING) {
-      return constant(start - CONSTANTS, bytes);
+    if (start >= space.constants() - space.spacing()
+        && start < space.constants() + labels.size() * space.spacing()) {
+      return constant(start - space.constants(), bytes);
     }
     guard.access(start, bytes, false, aligned && start % bytes != 0);
     LongStream.range(0, bytes).forEach(at -> step.read().add(start + at));
@@ -332,9 +340,11 @@ final class Emulator {
 
   /** What lies around a constant depends on the assembler. */
   private Term constant(long offset, int bytes) {
-    int start = (int) (offset % SPACING);
+    int start = (int) (offset % space.spacing());
     List<Byte> all =
-        offset < 0 ? List.of() : text.data().get(labels.get((int) (offset / SPACING))).bytes();
+        offset < 0
+            ? List.of()
+            : text.data().get(labels.get((int) (offset / space.spacing()))).bytes();
     if (offset < 0 || start + bytes > all.size()) {
       throw Stop.undecided();
     }

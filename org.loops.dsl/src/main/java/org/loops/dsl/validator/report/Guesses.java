@@ -35,12 +35,13 @@ final class Guesses {
    */
   Guesses(
       Function function,
+      int pointerBits,
       List<BigInteger> dictionary,
       java.util.function.Function<Inputs, Ram> touched) {
     this.parameters = function.parameters();
     this.dictionary = dictionary;
     for (int index = 0; index < parameters.size(); index++) {
-      if (parameters.get(index).type() instanceof Type.Word word && word.bits() == Long.SIZE) {
+      if (parameters.get(index).type() instanceof Type.Word word && word.bits() == pointerBits) {
         List<BigInteger> probe =
             new ArrayList<>(Collections.nCopies(parameters.size(), BigInteger.valueOf(8)));
         probe.set(index, BigInteger.valueOf(REGION));

@@ -32,7 +32,6 @@ record SafeRun(
     Ram memory,
     CompiledCode code) {
   private static final int PAGE_BITS = 12;
-  private static final long STACK_BYTES = 1L << 32;
 
   /** How a run of a text ended. */
   sealed interface Ending {}
@@ -60,7 +59,7 @@ record SafeRun(
   Ending run(
       AssemblyListing text, long limit, boolean isAligned, Consumer<Emulator.Step> listener) {
     Integer entry = text.exports().get(code.symbolOf(function));
-    if (entry == null || memory.touched().anyMatch(Emulator::isReserved)) {
+    if (entry == null || memory.touched().anyMatch(space()::isReserved)) {
       return new Undecided();
     }
     Run run = new Run(text, isAligned);
@@ -71,6 +70,10 @@ record SafeRun(
           ? new Differs(stop.getMessage(), Optional.empty(), run.machine.last())
           : new Undecided();
     }
+  }
+
+  AddressSpace space() {
+    return AddressSpace.of(code.target());
   }
 
   static String hex(BigInteger number) {
@@ -137,7 +140,7 @@ record SafeRun(
           words.addAll(words(parameter, parameter.type(), value));
           continue;
         }
-        long start = Emulator.array(index);
+        long start = space().array(index);
         int returned = function.returned().indexOf(parameter);
         byte[] bytes = Inputs.bytes(value, Inputs.bytes(parameter.type()));
         for (int at = 0; at < bytes.length; at++) {
@@ -161,9 +164,9 @@ record SafeRun(
       }
       for (int index = 0; index < bytes; index++) {
         long at = address + index;
-        long depth = Emulator.STACK_TOP + code.convention().shadowBytes() - at;
+        long depth = space().stackTop() + code.convention().shadowBytes() - at;
         boolean mayTouch = writes ? wanted.containsKey(at) : pages.contains(at >> PAGE_BITS);
-        if (!mayTouch && (depth <= 0 || depth > STACK_BYTES)) {
+        if (!mayTouch && (depth <= 0 || depth > space().stackBytes())) {
           throw Emulator.Stop.fault(
               "%s %s, and the source does not".formatted(writes ? "writes" : "reads", name(at)));
         }
@@ -228,7 +231,7 @@ record SafeRun(
     private String name(long address) {
       for (int index = 0; index < function.parameters().size(); index++) {
         Variable parameter = function.parameters().get(index);
-        long offset = address - Emulator.array(index);
+        long offset = address - space().array(index);
         if (isInMemory(parameter)
             && offset > -(1 << PAGE_BITS)
             && offset < Inputs.bytes(parameter.type()) + (1 << PAGE_BITS)) {

@@ -69,7 +69,7 @@ final class WitnessSearch {
   private Optional<Witness> guess(Optional<Clue> clue, int count, long mostWork) {
     List<BigInteger> dictionary = new ArrayList<>(texts.immediates());
     clue.ifPresent(model -> dictionary.addAll(model.words()));
-    guesses = new Guesses(export, dictionary, this::touched);
+    guesses = new Guesses(export, texts.code().target().pointerBits(), dictionary, this::touched);
     Optional<Witness> found = Optional.empty();
     for (int seed = 0; seed < count && work < mostWork && goesOn(found); seed++) {
       // A model's numbers are seldom small, so a few plain guesses come first.

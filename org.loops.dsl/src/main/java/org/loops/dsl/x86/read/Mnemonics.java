@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Instruction;
@@ -18,6 +17,9 @@ import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Spelling;
 import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.read.Dialect.Found;
+import org.loops.dsl.machine.read.Lexemes;
+import org.loops.dsl.machine.read.Unreadable;
 import org.loops.dsl.term.TwosComplement;
 import org.loops.dsl.x86.isa.InstructionSet;
 import org.loops.dsl.x86.isa.InternalRows;
@@ -30,17 +32,11 @@ final class Mnemonics {
   /** A row, under one of its conditions if it tests any. */
   private record Entry(Instruction row, Optional<Condition> condition) {}
 
-  /** A row with an operand for each of its ports. */
-  record Found(Instruction row, List<Operand> outputs, List<Operand> inputs) {}
-
   private final boolean intel;
-  private final Function<String, Operand> destinations;
   private final ListMultimap<String, Entry> entries = ArrayListMultimap.create();
 
-  /** Takes what gives the destination that a name stands for. */
-  Mnemonics(boolean intel, Function<String, Operand> destinations) {
+  Mnemonics(boolean intel) {
     this.intel = intel;
-    this.destinations = destinations;
     for (Instruction row :
         Iterables.concat(InstructionSet.all(), InternalRows.ALL, SseRows.all())) {
       String mnemonic = row.spelling().mnemonics().get(intel ? 1 : 0);
@@ -61,7 +57,7 @@ final class Mnemonics {
    */
   Found find(String mnemonic, List<String> texts) {
     if (!entries.containsKey(mnemonic)) {
-      throw new Unreadable("`%s` is no instruction that loopc knows".formatted(mnemonic));
+      throw Unreadable.mnemonic(mnemonic);
     }
     List<Written> operands = new ArrayList<>();
     (intel ? texts : Lists.reverse(texts))
@@ -74,7 +70,7 @@ final class Mnemonics {
       }
     }
     if (best == null) {
-      throw new Unreadable("loopc knows no `%s` with these operands".formatted(mnemonic));
+      throw Unreadable.operands(mnemonic);
     }
     return best;
   }
@@ -108,11 +104,8 @@ final class Mnemonics {
       }
       if (fits) {
         List<Operand> outputs = operands(row.outputs(), entry, byPosition);
-        List<Register> registers = Operand.registers(outputs);
-        // The table does not say which of two results would stay in one register.
-        return Set.copyOf(registers).size() < registers.size()
-            ? Optional.empty()
-            : Optional.of(new Found(row, outputs, operands(row.inputs(), entry, byPosition)));
+        return Optional.of(new Found(row, outputs, operands(row.inputs(), entry, byPosition)))
+            .filter(Found::hasDistinctResults);
       }
     }
     return Optional.empty();
@@ -137,7 +130,7 @@ final class Mnemonics {
     }
     if (operand instanceof Written.Constant constant) {
       BigInteger bits = TwosComplement.unsigned(constant.value(), port.bits());
-      return OperandReader.fits(constant.value(), port.bits())
+      return Lexemes.fits(constant.value(), port.bits())
           && kinds.stream().anyMatch(kind -> kind.holds(bits, port.bits()));
     }
     return port instanceof Port.Destination;
@@ -167,7 +160,7 @@ final class Mnemonics {
     }
     return written instanceof Written.InMemory memory
         ? memory.address()
-        : destinations.apply(((Written.Name) written).text());
+        : new Operand.Callee(((Written.Name) written).text());
   }
 
   private static int position(Port port) {

@@ -1,5 +1,9 @@
 package org.loops.dsl.x86.read;
 
+import static org.loops.dsl.machine.read.Lexemes.DIGITS;
+import static org.loops.dsl.machine.read.Lexemes.NAME;
+import static org.loops.dsl.machine.read.Lexemes.number;
+
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.Locale;
@@ -9,6 +13,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.read.Lexemes;
+import org.loops.dsl.machine.read.Unreadable;
 import org.loops.dsl.x86.isa.X86Register;
 
 /**
@@ -16,12 +22,6 @@ import org.loops.dsl.x86.isa.X86Register;
  * Trusted.
  */
 final class OperandReader {
-  static final String NAME = "[A-Za-z_.][\\w.]*+";
-
-  /** To the assembler, a leading zero would make it octal. */
-  private static final String DIGITS = "(?:0[xX]\\p{XDigit}{1,16}|[1-9]\\d{0,19}|0)";
-
-  private static final Pattern NUMBER = Pattern.compile("-?" + DIGITS);
   private static final Pattern SYMBOL = Pattern.compile(NAME + "(?:@PLT)?");
   private static final Pattern PADDED = Pattern.compile("\\s*([-+*,()\\[\\]])\\s*");
   private static final String OFFSET = "(?<offset>[-+]" + DIGITS + ")?";
@@ -74,7 +74,7 @@ final class OperandReader {
     if (register != null) {
       return register;
     }
-    if (intel ? NUMBER.matcher(text).matches() : text.startsWith("$")) {
+    if (intel ? Lexemes.isNumber(text) : text.startsWith("$")) {
       return new Written.Constant(number(text.substring(intel ? 0 : 1)));
     }
     String tight =
@@ -93,20 +93,7 @@ final class OperandReader {
     if (SYMBOL.matcher(text).matches()) {
       return new Written.Name(text);
     }
-    throw new Unreadable("`%s` is no operand that loopc can read".formatted(text));
-  }
-
-  static BigInteger number(String text) {
-    if (!NUMBER.matcher(text).matches()) {
-      throw new Unreadable("`%s` is no decimal or hexadecimal number".formatted(text));
-    }
-    String digits = text.replace("0x", "").replace("0X", "");
-    return new BigInteger(digits, digits.length() < text.length() ? 16 : 10);
-  }
-
-  /** Whether the number has so many bits, with or without a sign. */
-  static boolean fits(BigInteger number, int bits) {
-    return number.bitLength() <= (number.signum() < 0 ? bits - 1 : bits);
+    throw Unreadable.operand(text);
   }
 
   private static Operand.Memory address(Matcher parts) {

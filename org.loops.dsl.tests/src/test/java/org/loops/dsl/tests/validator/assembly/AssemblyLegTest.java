@@ -314,7 +314,7 @@ class AssemblyLegTest {
         .orElseThrow();
   }
 
-  private static CompiledCode edited(Stages stages, String old, String changed) {
+  static CompiledCode edited(Stages stages, String old, String changed) {
     String text =
         stages
             .code()
@@ -331,11 +331,11 @@ class AssemblyLegTest {
     return withText(stages.code(), new SourceFile("given.s", result));
   }
 
-  private static OfFunction hints(Stages stages, String name) {
+  static OfFunction hints(Stages stages, String name) {
     return stages.code().hints().functions().get(name);
   }
 
-  private static CompiledCode withPlaces(
+  static CompiledCode withPlaces(
       Stages stages, String name, List<Operand> parameters, List<Operand> results) {
     OfFunction old = hints(stages, name);
     return with(
@@ -377,8 +377,7 @@ class AssemblyLegTest {
             Maps.filterKeys(all.functions(), each -> !each.equals(name)), all.dataLabels()));
   }
 
-  private static void assertRefused(
-      Stages stages, CompiledCode code, String function, String complaint) {
+  static void assertRefused(Stages stages, CompiledCode code, String function, String complaint) {
     String failure = failure(stages, code);
 
     assertThat(failure).startsWith(function + " ");
@@ -386,7 +385,7 @@ class AssemblyLegTest {
   }
 
   /** The first function that is not proved and why, or nothing. */
-  private static String failure(Stages stages, CompiledCode code) {
+  static String failure(Stages stages, CompiledCode code) {
     AssemblyLeg leg = new AssemblyLeg(stages.laidOut(), code, new Meanings());
     for (Function function : stages.laidOut().program().functions()) {
       try {

@@ -99,7 +99,7 @@ class LayoutLegTest {
 
   private static void prove(String function, LaidOutProgram laidOut) {
     LayoutLeg leg = new LayoutLeg(STAGES.expanded(), laidOut);
-    leg.prove("bump", new Logic(new Meanings(), new ProofBudget(1_000_000)));
-    leg.prove(function, new Logic(new Meanings(), new ProofBudget(1_000_000)));
+    leg.prove("bump", new Logic(new Meanings(), new ProofBudget(1_000_000), Long.SIZE));
+    leg.prove(function, new Logic(new Meanings(), new ProofBudget(1_000_000), Long.SIZE));
   }
 }

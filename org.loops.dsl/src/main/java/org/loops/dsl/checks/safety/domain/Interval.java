@@ -17,9 +17,6 @@ public record Interval(Optional<BigInteger> low, Optional<BigInteger> high) {
           .mapToObj(bits -> of(BigInteger.ZERO, TwosComplement.mask(bits)))
           .toList();
 
-  /** An index or a length, but no address that a caller could have memory at. */
-  public static final Interval SMALL = ofWord(Integer.SIZE + 1, true);
-
   public static Interval of(BigInteger low, BigInteger high) {
     return new Interval(Optional.of(low), Optional.of(high));
   }

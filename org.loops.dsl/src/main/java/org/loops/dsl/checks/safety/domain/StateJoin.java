@@ -159,7 +159,7 @@ public final class StateJoin {
     LinearForm step = difference.floorDivide(size).times(sign);
     if (!phis.containsKey(step)) {
       // The phi absorbs as much of the left value as it can, except the base of a pointer.
-      boolean isLarge = !left.facts().provesWithin(first, Interval.SMALL);
+      boolean isLarge = !left.facts().provesWithin(first, unknowns.small());
       Predicate<Unknown> isBase = each -> isLarge && each.mayPoint() && second.has(each);
       LinearForm absorbed =
           first.keeping(each -> first.factor(each).mod(size).signum() == 0 && !isBase.test(each));
@@ -178,7 +178,7 @@ public final class StateJoin {
         !isLoop
             && first.mentions(each -> each.mayPoint() && !second.has(each))
             && second.mentions(each -> each.mayPoint() && !first.has(each))
-            && !range.isWithin(Interval.SMALL)
+            && !range.isWithin(unknowns.small())
             && range.single().isEmpty();
     Origin origin = isLoop ? Origin.LOOP : Origin.DERIVED;
     Interval own = isLoop || range.single().isPresent() ? Interval.ALL : range;

@@ -37,6 +37,7 @@ public final class Unknowns {
 
   private final Map<Object, LinearForm> known = new LinkedHashMap<>();
   private final TermPool pool = new TermPool();
+  private final Interval small;
   private final Map<Long, Term> variables = new HashMap<>();
   private final IntConsumer meter;
   private int made;
@@ -46,13 +47,19 @@ public final class Unknowns {
    *
    * @param meter hears of the work that questions on these unknowns take, and may throw to end it
    */
-  public Unknowns(IntConsumer meter) {
+  public Unknowns(IntConsumer meter, int pointerBits) {
+    this.small = Interval.ofWord(pointerBits / 2 + 1, true);
     this.meter = meter;
   }
 
   /** The serial number of the next unknown. */
   public int next() {
     return made;
+  }
+
+  /** The numbers that are taken for lengths and offsets, and for no address. */
+  public Interval small() {
+    return small;
   }
 
   public LinearForm argument(Argument argument, Interval range) {

@@ -19,7 +19,6 @@ import org.loops.dsl.arch.Timing;
 import org.loops.dsl.checks.secrets.CallContext;
 import org.loops.dsl.checks.secrets.code.MachineCheck.Summary;
 import org.loops.dsl.checks.secrets.code.MachineLeak.Channel;
-import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.BlockSolver;
@@ -75,7 +74,7 @@ final class TaintFlow {
       } else if (next.callee().isPresent()) {
         call(next, next.callee().get(), state);
       } else if (!(next.opcode() instanceof Opcode.Unwind)) {
-        step(next, state);
+        step(next, new FrameWords(code.subList(0, at), target), state);
       }
       at += swap.map(each -> each.code().size()).orElse(1);
     }
@@ -92,28 +91,32 @@ final class TaintFlow {
     state.set(swap.second(), first);
   }
 
-  private void step(MachineInstruction instruction, Taints state) {
+  private void step(MachineInstruction instruction, FrameWords frame, Taints state) {
     Instruction row = instruction.row();
     long[] inputs = new long[row.inputs().size()];
     long all = 0;
     for (int index = 0; index < inputs.length; index++) {
       inputs[index] =
-          read(instruction, row.inputs().get(index), instruction.inputs().get(index), state);
+          read(instruction, row.inputs().get(index), instruction.inputs().get(index), frame, state);
       all |= inputs[index];
     }
     if (instruction.jumpTarget().isPresent()) {
       leak(Channel.BRANCH, instruction, instruction.site(), all);
       return;
     }
-    checkTiming(instruction, all);
+    // No variable shares a place with the address that the call has left.
+    if (target.pointerEffect(row) != PointerEffect.RETURN) {
+      checkTiming(instruction, all);
+    }
     long[] outputs = program.dependences.apply(instruction, inputs);
-    if (target.pointerEffect(row) == PointerEffect.POP) {
+    if (target.pointerEffect(row) == PointerEffect.POP && inputs.length == 0) {
       Arrays.fill(outputs, Taints.SECRET); // Pushed words are not followed.
     }
-    write(instruction, outputs, all, state);
+    write(instruction, outputs, all, frame, state);
   }
 
-  private long read(MachineInstruction instruction, Port port, Operand operand, Taints state) {
+  private long read(
+      MachineInstruction instruction, Port port, Operand operand, FrameWords frame, Taints state) {
     if (port instanceof Port.InFlag bool) {
       return state.of(bool.flag());
     }
@@ -128,21 +131,22 @@ final class TaintFlow {
       return address(memory, state);
     }
     access(instruction, memory, state);
-    if (isWordInFrame(memory)) {
-      return state.ofWord(memory.displacement(), port.bits());
+    if (FrameWords.isWord(memory)) {
+      return frame.offset(memory).map(at -> state.ofWord(at, port.bits())).orElse(Taints.SECRET);
     }
     return port instanceof Port.Address || !holdsSecret(memory, instruction) ? 0 : Taints.SECRET;
   }
 
   /** A flag that changes without being an output may show any input. */
-  private void write(MachineInstruction instruction, long[] outputs, long inputs, Taints state) {
+  private void write(
+      MachineInstruction instruction, long[] outputs, long inputs, FrameWords frame, Taints state) {
     List<Port> ports = instruction.row().outputs();
     // Stores come first, since their addresses are those of the old registers.
     for (int index = 0; index < outputs.length; index++) {
       if (instruction.outputs().get(index) instanceof Operand.Memory memory) {
         access(instruction, memory, state);
-        if (isWordInFrame(memory)) {
-          state.setWord(memory.displacement(), ports.get(index).bits(), outputs[index]);
+        if (FrameWords.isWord(memory)) {
+          state.setWord(frame.offset(memory), ports.get(index).bits(), outputs[index]);
         } else if (memory.origin().isPresent()) {
           store(instruction, memory.origin().get(), outputs[index]);
         }
@@ -156,12 +160,6 @@ final class TaintFlow {
         state.set(bool.flag(), outputs[index]);
       }
     }
-  }
-
-  /** No index or pointer reaches such a word, so it is followed as a register is. */
-  private boolean isWordInFrame(Operand.Memory memory) {
-    return memory.origin().filter(origin -> origin.place() instanceof Place.Var).isPresent()
-        && memory.base().equals(Optional.of(new Operand.Physical(target.stackPointer())));
   }
 
   /** A load is taken as public if the source says so, so no store may put a secret there. */
@@ -179,7 +177,7 @@ final class TaintFlow {
     }
     Operand.Origin origin = memory.origin().orElse(null);
     return origin == null
-        ? !load.outputs().contains(new Operand.Physical(target.stackPointer()))
+        ? !load.outputs().equals(List.of(new Operand.Physical(target.stackPointer())))
         : contextOf(origin.statement()).loadsSecret(origin.place(), origin.statement().span());
   }
 
@@ -204,6 +202,7 @@ final class TaintFlow {
   }
 
   private void call(MachineInstruction call, Operand.Destination to, Taints state) {
+    target.linkRegister().ifPresent(register -> state.set(register, 0));
     if (to instanceof Operand.Callee callee) {
       Site site = call.site();
       Summary summary = program.summary(callee.name(), contextOf(site).enter(site.span()));

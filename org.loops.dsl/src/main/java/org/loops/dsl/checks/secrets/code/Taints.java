@@ -3,6 +3,7 @@ package org.loops.dsl.checks.secrets.code;
 import com.google.common.base.Preconditions;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.loops.dsl.arch.Flag;
@@ -59,8 +60,10 @@ final class Taints {
         .reduce(0, (a, b) -> a | b);
   }
 
-  void setWord(int offset, int bits, long mask) {
-    bytesOf(offset, bits).forEach(each -> bytes.put(each, mask));
+  /** A word whose offset is unknown may be any. */
+  void setWord(Optional<Integer> offset, int bits, long mask) {
+    offset.ifPresentOrElse(
+        at -> bytesOf(at, bits).forEach(each -> bytes.put(each, mask)), bytes::clear);
   }
 
   private static IntStream bytesOf(int offset, int bits) {

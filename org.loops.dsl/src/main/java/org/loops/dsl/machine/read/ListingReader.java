@@ -1,4 +1,6 @@
-package org.loops.dsl.x86.read;
+package org.loops.dsl.machine.read;
+
+import static org.loops.dsl.machine.read.Unreadable.require;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
@@ -13,24 +15,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.x86.isa.InternalRows;
 
-/** Reads the files that loopc writes for the GNU assembler, for ELF or else for Mach-O. Trusted. */
-public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
-  private static final Pattern LABEL = Pattern.compile(OperandReader.NAME + ":");
+/**
+ * Reads the files that loopc writes for the GNU assembler, for ELF or else for Mach-O. Trusted.
+ *
+ * @param dialects gives a new one for each file
+ */
+public record ListingReader(Supplier<Dialect> dialects, boolean isElf)
+    implements AssemblyListing.Reader {
+  private static final Pattern LABEL = Pattern.compile(Lexemes.NAME + ":");
   private static final Pattern GLOBAL = Pattern.compile("\\.globa?l ([A-Za-z_]\\w*)");
   private static final Pattern ALIGNMENT = Pattern.compile("\\.p2align (\\d|1[0-2])");
+
+  /** Any but those around the name of a relocation. */
+  private static final Pattern COLON = Pattern.compile("(?<!#|#:(?:lower|upper)16):");
+
   private static final Pattern BLANKS = Pattern.compile("[ \t]+");
-  private static final Pattern COMMA = Pattern.compile(",(?![^(]*\\))");
+  private static final Pattern COMMA = Pattern.compile(",(?![^(\\[{]*[)\\]}])");
 
   /** What speaks only to debuggers and profilers, or keeps a symbol within its library. */
   private static final Pattern REMARK =
@@ -42,16 +52,13 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
               "\\.loc \\d+ \\d+(?: \\d+)?",
               "\\.file (?:\\d+ )?\"(?:[^\"\\\\]++|\\\\[0-7]{3})*+\"",
               "\\.(?:hidden|private_extern) [A-Za-z_]\\w*",
-              "\\.type " + OperandReader.NAME + ", ?@function",
-              "\\.size " + OperandReader.NAME + ", ?\\. ?- ?" + OperandReader.NAME));
+              "\\.type " + Lexemes.NAME + ", ?@function",
+              "\\.size " + Lexemes.NAME + ", ?\\. ?- ?" + Lexemes.NAME));
 
   private static final Map<String, Integer> CELLS =
       Map.of(".byte", 1, ".short", 2, ".long", 4, ".quad", 8);
   private static final Set<String> NOTES =
       Set.of(".section .note.GNU-stack,\"\",@progbits", ".section .note.gnu.property,\"a\",@note");
-
-  /** Instructions that do nothing, and so have no row. */
-  private static final Set<String> IDLE = Set.of("endbr64", "nop");
 
   private enum Section {
     CODE,
@@ -59,24 +66,22 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
     NOTE
   }
 
-  private record Pending(Span span, boolean intel) {}
-
   @Override
   public AssemblyListing read(SourceFile text) {
     return new Reading(text).listing();
   }
 
-  /** One pass finds the labels, and a second one reads the instructions. */
+  /** One pass reads the lines, and a second one looks up the labels that they name. */
   private final class Reading {
     private final SourceFile file;
-    private final List<Pending> code = new ArrayList<>();
+    private final Dialect dialect = dialects.get();
+    private final List<AssemblyListing.Line> code = new ArrayList<>();
     private final Map<String, Integer> labels = new HashMap<>();
     private final Map<String, Span> globals = new LinkedHashMap<>();
     private final List<Byte> constants = new ArrayList<>();
     private final Map<String, Integer> offsets = new LinkedHashMap<>();
     private int sectionAlignment = 1;
     private Section section = Section.CODE;
-    private boolean intel;
     private boolean inFunction;
 
     /** The last label or instruction, if control can run on from it. */
@@ -98,7 +103,8 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
           start = end + 1;
         }
         endCode();
-        return new AssemblyListing(instructions(), labels, exports(), data());
+        return new AssemblyListing(
+            code.stream().map(this::resolved).toList(), labels, exports(), data());
       } catch (Unreadable why) {
         throw new Refusal(Code.SYNTAX, at, why.getMessage());
       }
@@ -107,26 +113,35 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
     private void line(int start, int end) {
       at = new Span(file, start, end);
       String line = at.text();
-      String statement = line.substring(0, Comments.start(line)).trim();
+      String statement = line.substring(0, Comments.start(line, dialect)).trim();
       if (statement.isEmpty()) {
         return;
       }
       int first = start + line.indexOf(statement);
       at = new Span(file, first, first + statement.length());
-      if (statement.indexOf(':') >= 0 && !statement.startsWith(".file")) {
+      if (COLON.matcher(statement).find() && !statement.startsWith(".file")) {
         label(statement);
       } else if (statement.startsWith(".")) {
         directive(BLANKS.matcher(statement).replaceAll(" "));
       } else {
-        require(section == Section.CODE, "an instruction must be in `.text`");
-        String mnemonic = mnemonic(statement);
-        runsOn =
-            spells(mnemonic, InternalRows.RET) || spells(mnemonic, InternalRows.JMP)
-                ? Optional.empty()
-                : Optional.of(at);
-        if (!IDLE.contains(statement)) {
-          code.add(new Pending(at, intel));
-        }
+        Splitter.on(';').trimResults().split(statement).forEach(this::instruction);
+      }
+    }
+
+    private void instruction(String statement) {
+      require(section == Section.CODE, "an instruction must be in `.text`");
+      String mnemonic = mnemonic(statement);
+      List<String> operands =
+          mnemonic.equals(statement)
+              ? List.of()
+              : Splitter.on(COMMA)
+                  .trimResults(CharMatcher.anyOf(" \t"))
+                  .splitToList(statement.substring(mnemonic.length()));
+      runsOn = Optional.of(at);
+      for (Dialect.Found each : dialect.instruction(mnemonic, operands)) {
+        var line = new AssemblyListing.Line(each.row(), each.outputs(), each.inputs(), at);
+        code.add(line);
+        runsOn = Optional.of(at).filter(any -> line.runsOn(dialect.target()));
       }
     }
 
@@ -139,6 +154,8 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
           "`" + name + "` is defined twice");
       require(section != Section.NOTE, "a note cannot have a label");
       if (section == Section.CODE) {
+        dialect.interrupt();
+        dialect.label(name);
         labels.put(name, code.size());
         runsOn = Optional.of(at);
       } else {
@@ -152,13 +169,11 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
       String name = mnemonic(text);
       if (CELLS.containsKey(name)) {
         cells(text.substring(name.length()), CELLS.get(name));
-      } else if (text.equals(".att_syntax") || text.equals(".intel_syntax noprefix")) {
-        intel = name.equals(".intel_syntax");
       } else if (text.equals(".text")) {
         enter(Section.CODE);
       } else if (text.equals(isElf ? ".section .rodata" : ".const")) {
         enter(Section.CONSTANTS);
-      } else if (isElf && NOTES.contains(text.replace(", ", ","))) {
+      } else if (isElf && NOTES.contains(text.replace(", ", ",").replace('%', '@'))) {
         enter(Section.NOTE);
       } else if (global.matches()) {
         globals.put(global.group(1), at);
@@ -167,7 +182,7 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
       } else if (text.equals(".cfi_endproc")) {
         endCode();
         inFunction = false;
-      } else {
+      } else if (!dialect.directive(text)) {
         require(
             REMARK.matcher(text).matches()
                 || (section == Section.NOTE && text.equals(".asciz \"GNU\"")),
@@ -185,12 +200,14 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
     }
 
     private void endCode() {
+      dialect.interrupt();
       at = runsOn.orElse(at);
       require(runsOn.isEmpty(), "control runs on from here, past the end of the function");
     }
 
     /** Code is padded with instructions that do nothing, and data with zeros. */
     private void align(int bytes) {
+      dialect.interrupt();
       if (section == Section.CONSTANTS) {
         sectionAlignment = Math.max(sectionAlignment, bytes);
         constants.addAll(Collections.nCopies(Math.floorMod(-constants.size(), bytes), (byte) 0));
@@ -200,40 +217,17 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
     private void cells(String list, int bytes) {
       require(section != Section.CODE, "data cannot stand among the code");
       for (String cell : Splitter.on(',').trimResults(CharMatcher.is(' ')).split(list)) {
-        BigInteger value = OperandReader.number(cell);
-        require(OperandReader.fits(value, 8 * bytes), "`" + cell + "` is too large here");
+        BigInteger value = Lexemes.number(cell);
+        require(Lexemes.fits(value, 8 * bytes), "`" + cell + "` is too large here");
         for (int index = 0; section == Section.CONSTANTS && index < bytes; index++) {
           constants.add((byte) (value.longValue() >> (8 * index)));
         }
       }
     }
 
-    private List<AssemblyListing.Line> instructions() {
-      Map<Boolean, Mnemonics> syntaxes = new HashMap<>();
-      Map<List<Object>, Mnemonics.Found> known = new HashMap<>();
-      List<AssemblyListing.Line> lines = new ArrayList<>(code.size());
-      for (Pending each : code) {
-        at = each.span();
-        String text = at.text();
-        Mnemonics syntax =
-            syntaxes.computeIfAbsent(each.intel(), key -> new Mnemonics(key, this::destination));
-        Mnemonics.Found found =
-            known.computeIfAbsent(List.of(text, syntax), key -> instruction(text, syntax));
-        lines.add(new AssemblyListing.Line(found.row(), found.outputs(), found.inputs(), at));
-      }
-      return lines;
-    }
-
-    private Mnemonics.Found instruction(String text, Mnemonics syntax) {
-      String mnemonic = mnemonic(text);
-      List<String> operands =
-          mnemonic.equals(text)
-              ? List.of()
-              : Splitter.on(COMMA)
-                  .trimResults(CharMatcher.anyOf(" \t"))
-                  .splitToList(text.substring(mnemonic.length()));
-      Mnemonics.Found found = syntax.find(mnemonic, operands);
-      for (Operand operand : Iterables.concat(found.inputs(), found.outputs())) {
+    private AssemblyListing.Line resolved(AssemblyListing.Line line) {
+      at = line.span();
+      for (Operand operand : Iterables.concat(line.inputs(), line.outputs())) {
         if (operand instanceof Operand.Memory memory && memory.symbol().isPresent()) {
           String name = memory.symbol().get();
           require(
@@ -241,7 +235,11 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
               "`" + name + "` is no local label of a constant");
         }
       }
-      return found;
+      List<Operand> inputs =
+          line.inputs().stream()
+              .map(each -> each instanceof Operand.Callee named ? destination(named.name()) : each)
+              .toList();
+      return new AssemblyListing.Line(line.row(), line.outputs(), inputs, at);
     }
 
     private Operand destination(String text) {
@@ -293,18 +291,8 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
     }
   }
 
-  private static boolean spells(String mnemonic, Instruction row) {
-    return row.spelling().mnemonics().contains(mnemonic);
-  }
-
   private static String mnemonic(String statement) {
     int blank = CharMatcher.anyOf(" \t").indexIn(statement);
     return blank < 0 ? statement : statement.substring(0, blank);
-  }
-
-  private static void require(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new Unreadable(otherwise);
-    }
   }
 }

@@ -1,8 +1,8 @@
-package org.loops.dsl.x86.read;
+package org.loops.dsl.machine.read;
 
 import java.util.regex.Pattern;
 
-/** Finds where the one statement of a line ends. Trusted. */
+/** Finds where the statements of a line end. Trusted. */
 final class Comments {
   /** Comments that an assembler acts on: a change of its mode, and a mark of a preprocessor. */
   private static final Pattern NO_COMMENT =
@@ -11,7 +11,7 @@ final class Comments {
   private Comments() {}
 
   /** Takes a line without its break, and gives where its comment starts, or else its length. */
-  static int start(String line) {
+  static int start(String line, Dialect dialect) {
     int end = line.length();
     boolean quoted = false;
     for (int at = 0; at < line.length(); at++) {
@@ -26,9 +26,12 @@ final class Comments {
       if (next == '"' || (quoted && next == '\\')) {
         quoted ^= next == '"';
         at += next == '\\' ? 1 : 0;
-      } else if (!quoted && next == ';') {
+      } else if (!quoted
+          && next == ';'
+          && !(dialect.joinsInstructions() && startsWithMnemonic(line))) {
         throw new Unreadable("a line can have only one statement");
-      } else if (!quoted && (next == '#' || (next == '/' && isComment(line, at)))) {
+      } else if (!quoted
+          && (next == dialect.commentMark() || (next == '/' && isComment(line, at)))) {
         end = at;
       }
     }
@@ -38,6 +41,10 @@ final class Comments {
       throw new Unreadable("the assembler would not take this for a comment");
     }
     return end;
+  }
+
+  private static boolean startsWithMnemonic(String line) {
+    return Character.isLetter(line.strip().charAt(0));
   }
 
   /** A line that starts with two slashes, or a comment of C that ends with its line. */
