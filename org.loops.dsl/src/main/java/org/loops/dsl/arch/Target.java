@@ -54,13 +54,13 @@ public interface Target {
     return 1;
   }
 
-  /** Where a call leaves its return address, unless it pushes that. */
-  default Optional<Register> linkRegister() {
-    return Optional.empty();
-  }
-
   /** Those that some instructions insist on, the most wanted first. */
   List<Register> fixedRegisters();
+
+  /** Of the registers that a function may use, it takes those of a lower cost first. */
+  default int cost(Register register) {
+    return 0;
+  }
 
   /** Whether an instruction gets longer if this register is its last source. */
   default boolean needsLongPrefix(Register register) {
@@ -80,6 +80,11 @@ public interface Target {
 
   /** The width of the registers of a bank. */
   int bits(Bank bank);
+
+  /** Where a call leaves its return address, unless it pushes that. */
+  default Optional<Register> linkRegister() {
+    return Optional.empty();
+  }
 
   /** Whether some register is that wide. */
   default boolean hasRegisterFor(int bits) {

@@ -7,11 +7,16 @@ import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.FeatureSet;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.arm.emit.ArmSyntax;
+import org.loops.dsl.arm.finish.ArmFinish;
+import org.loops.dsl.arm.finish.ArmFrames;
+import org.loops.dsl.arm.finish.Bursts;
+import org.loops.dsl.arm.finish.ShortEncodings;
 import org.loops.dsl.arm.isa.Aapcs;
 import org.loops.dsl.arm.isa.Arm;
 import org.loops.dsl.arm.isa.ArmFeature;
 import org.loops.dsl.arm.isa.ArmRows;
 import org.loops.dsl.arm.read.ArmDialect;
+import org.loops.dsl.arm.select.ArmWords;
 import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.backend.BlockLayout;
 import org.loops.dsl.backend.emit.AssemblySyntax;
@@ -26,6 +31,9 @@ import org.loops.dsl.machine.read.ListingReader;
 
 /** The steps, the patterns, the frames and the syntax of the Cortex-M4. */
 public final class ArmBackEnd implements BackEnd {
+  /** A branch reaches 1 MiB, and a row takes at most 10 bytes, or 32 with its alignment. */
+  private static final int MOST_NEAR_ROWS = (1 << 20) / 42;
+
   @Override
   public Target target() {
     return Arm.TARGET;
@@ -43,22 +51,29 @@ public final class ArmBackEnd implements BackEnd {
 
   @Override
   public List<OwnStep> steps(Phase phase) {
-    return List.of();
+    return switch (phase) {
+      case AFTER_SELECTION -> List.of();
+      case PEEPHOLES ->
+          List.of(
+              new OwnStep("bursts", Bursts::run), new OwnStep("peepholes", ShortEncodings::run));
+      case BEFORE_FRAMES -> List.of(new OwnStep("results", ArmFinish::extendResults));
+      case AFTER_FRAMES -> List.of(new OwnStep("pseudo-instructions", ArmFinish::expand));
+    };
   }
 
   @Override
   public WordPatterns patterns(Builder code) {
-    throw new UnsupportedOperationException("TODO patterns");
+    return new ArmWords(code);
   }
 
   @Override
   public FrameCode frames(Abi convention) {
-    throw new UnsupportedOperationException("TODO frames");
+    return new ArmFrames();
   }
 
   @Override
   public BlockLayout blockLayout() {
-    return new BlockLayout(ArmRows.JUMP, ArmRows.BRANCH, 1);
+    return new BlockLayout(ArmRows.JUMP, ArmRows.BRANCH, 1, ArmRows.FAR_BRANCH, MOST_NEAR_ROWS);
   }
 
   @Override

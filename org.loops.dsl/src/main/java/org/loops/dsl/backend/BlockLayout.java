@@ -19,8 +19,19 @@ import org.loops.dsl.machine.Operand;
  * @param jumpRow takes a label
  * @param branchRow takes a condition, then any operands that it compares, then a label
  * @param loopAlignment in bytes
+ * @param farBranchRow stands in for the branch in a function of more than {@code mostNearRows}
  */
-public record BlockLayout(Instruction jumpRow, Instruction branchRow, int loopAlignment) {
+public record BlockLayout(
+    Instruction jumpRow,
+    Instruction branchRow,
+    int loopAlignment,
+    Instruction farBranchRow,
+    int mostNearRows) {
+  /** Where the assembler makes a branch reach any distance. */
+  public BlockLayout(Instruction jumpRow, Instruction branchRow, int loopAlignment) {
+    this(jumpRow, branchRow, loopAlignment, branchRow, Integer.MAX_VALUE);
+  }
+
   public MachineProgram run(MachineProgram program, boolean alignLoops) {
     return program.map(
         function -> {
@@ -32,6 +43,8 @@ public record BlockLayout(Instruction jumpRow, Instruction branchRow, int loopAl
 
   private List<Block> withJumps(List<Block> blocks, Site entry) {
     List<Block> placed = new ArrayList<>();
+    int rows = blocks.stream().mapToInt(block -> block.instructions().size() + 2).sum();
+    Opcode branching = new Opcode.Native(rows > mostNearRows ? farBranchRow : branchRow);
     // A jump that is always taken has no statement of its own, and goes with the code before it.
     Site site = entry;
     for (Block block : blocks) {
@@ -45,7 +58,7 @@ public record BlockLayout(Instruction jumpRow, Instruction branchRow, int loopAl
         inputs.add(
             0, new Operand.Test(inverted ? branch.condition().negated() : branch.condition()));
         inputs.add(new Operand.Label(inverted ? branch.otherwise() : branch.taken()));
-        code.add(new MachineInstruction(new Opcode.Native(branchRow), List.of(), inputs, site));
+        code.add(new MachineInstruction(branching, List.of(), inputs, site));
         onward = inverted ? next : branch.otherwise();
       } else if (!code.isEmpty()) {
         site = Iterables.getLast(code).site();

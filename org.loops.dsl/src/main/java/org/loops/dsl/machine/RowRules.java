@@ -3,6 +3,7 @@ package org.loops.dsl.machine;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Form;
@@ -98,8 +99,13 @@ public final class RowRules {
     if (!(port instanceof Port.Explicit explicit)) {
       return true;
     }
-    for (Form.Kind kind : form.operands().get(explicit.position())) {
-      if (fits(kind, operand, port.bits())) {
+    return fits(form.operands().get(explicit.position()), operand, port.bits());
+  }
+
+  /** Whether the operand is of one of the kinds, at a port of that width. */
+  public static boolean fits(Set<Form.Kind> kinds, Operand operand, int bits) {
+    for (Form.Kind kind : kinds) {
+      if (fits(kind, operand, bits)) {
         return true;
       }
     }

@@ -103,9 +103,11 @@ final class StackBalance {
   void check(MachineFunction function, Violations violations) {
     clobbers.add(function);
     restoredFrom.clear();
-    for (MachineInstruction instruction : function.instructions()) {
-      if (instruction.effects().registersWritten().contains(stackPointer)) {
-        restoredFrom.addAll(instruction.inputs());
+    List<MachineInstruction> code = function.instructions();
+    for (int at = 0; at < code.size(); at++) {
+      if (code.get(at).effects().registersWritten().contains(stackPointer)) {
+        code.subList(Math.max(0, at - 1), at + 1)
+            .forEach(each -> restoredFrom.addAll(each.inputs()));
       }
     }
     State entry = new State(Map.of(stackPointer, Position.ENTRY), Map.of());
@@ -119,7 +121,9 @@ final class StackBalance {
     for (MachineInstruction instruction : function.blocks().get(block).instructions()) {
       if (effectOf(instruction, target) == PointerEffect.RETURN) {
         violations.require(
-            Position.ENTRY.equals(state.registers().get(stackPointer)),
+            Position.ENTRY
+                .plus(-(long) wordBytes * instruction.effects().loads().size())
+                .equals(state.registers().get(stackPointer)),
             instruction,
             "the stack pointer is not back at its entry value");
       } else {
@@ -131,10 +135,7 @@ final class StackBalance {
   private void step(MachineInstruction instruction, long place, State state) {
     PointerEffect effect = effectOf(instruction, target);
     Optional<Position> result = result(effect, instruction.inputs(), state);
-    if (effect == PointerEffect.PUSH || effect == PointerEffect.POP) {
-      int by = effect == PointerEffect.PUSH ? -wordBytes : wordBytes;
-      state.registers().computeIfPresent(stackPointer, (register, top) -> top.plus(by));
-    }
+    Optional<Position> top = Optional.ofNullable(state.registers().get(stackPointer));
     state.registers().keySet().removeAll(clobbers.of(instruction));
     for (MachineEffects.Access store : instruction.effects().stores()) {
       store(store.address(), store.bits() / 8, result, state);
@@ -142,9 +143,15 @@ final class StackBalance {
     for (Register register : instruction.effects().registersWritten()) {
       state.registers().remove(register);
       result.ifPresent(position -> state.registers().put(register, position));
-      if (register.equals(stackPointer) && effect == PointerEffect.OTHER) {
+      if (register.equals(stackPointer) && result.isEmpty()) {
         state.registers().put(register, new Position(place, 0));
       }
+    }
+    if (effect == PointerEffect.PUSH || effect == PointerEffect.POP) {
+      // Its inputs are the words, and then the stack pointer if it has a port for that.
+      long bytes = (long) wordBytes * Math.max(1, instruction.inputs().size() - 1);
+      long by = effect == PointerEffect.PUSH ? -bytes : bytes;
+      top.ifPresent(before -> state.registers().put(stackPointer, before.plus(by)));
     }
   }
 

@@ -105,7 +105,7 @@ final class Assignment {
 
   /** What callers may rely on, given the blocks that {@link #run} gave. */
   Convention convention(List<Block> blocks) {
-    long written = 0;
+    long written = registers.link;
     for (MachineInstruction instruction : procedure.function().withBlocks(blocks).instructions()) {
       if (instruction.opcode() instanceof Opcode.Call) {
         written |= constraints.of(instruction).overwritten;
@@ -222,7 +222,8 @@ final class Assignment {
   }
 
   private Constraints keeping(MachineInstruction leave) {
-    return Constraints.fixing(
+    return Constraints.reserving(
+        registers.link,
         leave.inputs().stream()
             .mapToInt(input -> kept.contains(input) ? entryRegisters.get(input) : Registers.NONE)
             .toArray());
@@ -297,7 +298,7 @@ final class Assignment {
         return false;
       }
     }
-    return (demands.read | demands.overwritten) == 0;
+    return (demands.read | demands.overwritten | demands.reserved) == 0;
   }
 
   private void assignOutputs(
@@ -316,7 +317,7 @@ final class Assignment {
     }
     for (int index = 0; index < outputs.size(); index++) {
       if (outputs.get(index) instanceof Value value) {
-        int register = chooser.orAny(~state.occupied(), value, site);
+        int register = chooser.orAny(~(state.occupied() | demands.reserved), value, site);
         state.put(value, register);
         outputs.set(index, registers.operand(register));
       }

@@ -129,6 +129,7 @@ public final class Checker {
     Opcode opcode = virtual.opcode();
     if (opcode instanceof Opcode.Call call) {
       conventions.get(call.callee()).overwritten().forEach(state::clear);
+      target.linkRegister().ifPresent(state::clear);
     } else if (opcode instanceof Opcode.SystemCall) {
       for (Register each : target.registers()) {
         boolean saved = each.bank() == Bank.GENERAL && external.calleeSaved().contains(each);
@@ -182,6 +183,14 @@ public final class Checker {
 
     List<Register> inputs = Operand.registers(real.inputs());
     Convention own = conventions.get(before.name());
+    target
+        .linkRegister()
+        .ifPresent(
+            link ->
+                require(
+                    !own.parameters().contains(link) && !own.results().contains(link),
+                    "a word crosses a call in the link register",
+                    site));
     boolean exported = before.source().isExported();
     boolean obeyed =
         switch (real.opcode().kind()) {

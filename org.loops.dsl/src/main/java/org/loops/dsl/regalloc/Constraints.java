@@ -28,7 +28,16 @@ final class Constraints {
   /** The registers that no value survives in. */
   final long overwritten;
 
+  /** The registers that no operand may be in. */
+  final long reserved;
+
   private Constraints(int[] fixedInputs, int[] fixedOutputs, int[] tiedInputs, long clobbered) {
+    this(fixedInputs, fixedOutputs, tiedInputs, clobbered, 0);
+  }
+
+  private Constraints(
+      int[] fixedInputs, int[] fixedOutputs, int[] tiedInputs, long clobbered, long reserved) {
+    this.reserved = reserved;
     this.fixedInputs = fixedInputs;
     this.fixedOutputs = fixedOutputs;
     this.tiedInputs = tiedInputs;
@@ -40,8 +49,8 @@ final class Constraints {
     return new Constraints(numbers(inputs), numbers(outputs), new int[0], clobbered);
   }
 
-  static Constraints fixing(int[] inputs) {
-    return new Constraints(inputs, new int[0], new int[0], 0);
+  static Constraints reserving(long reserved, int... fixedInputs) {
+    return new Constraints(fixedInputs, new int[0], new int[0], 0, reserved);
   }
 
   static Constraints of(Instruction row) {
@@ -89,7 +98,7 @@ final class Constraints {
 
   /** Gives the constraints of the instructions of one function. */
   static final class Source {
-    private static final Constraints FREE = fixing(new int[0]);
+    private static final Constraints FREE = reserving(0);
 
     private final MachineFunction function;
     private final Registers registers;
@@ -113,8 +122,9 @@ final class Constraints {
           yield fixing(callee.parameters(), callee.results(), Registers.mask(callee.overwritten()));
         }
         case SYSTEM_CALL -> fixing(arguments(inputs), results(outputs), registers.overwrittenByC());
-        case ENTER -> exported ? fixing(List.of(), arguments(outputs), 0) : FREE;
-        case RETURN -> exported ? fixing(results(inputs), List.of(), 0) : FREE;
+        case ENTER ->
+            exported ? fixing(List.of(), arguments(outputs), 0) : reserving(registers.link);
+        case RETURN -> exported ? fixing(results(inputs), List.of(), 0) : reserving(registers.link);
         case UNWIND, COPY, EXCHANGE, UNDEFINE, COMPARE -> FREE;
       };
     }

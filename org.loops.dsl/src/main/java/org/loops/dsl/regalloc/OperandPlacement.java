@@ -132,7 +132,7 @@ final class OperandPlacement {
     if (!ends) {
       survive(value, Registers.has(safe(), register) ? register : safeFixedPlace(value));
     } else if (wanted.of(value) == Registers.NONE) {
-      long free = ~wanted.occupied();
+      long free = ~(wanted.occupied() | demands.reserved);
       int other = Registers.has(free, register) ? register : chooser.among(free & ~yielding, value);
       wanted.put(
           value, other != Registers.NONE ? other : chooser.orAny(free, value, instruction.site()));

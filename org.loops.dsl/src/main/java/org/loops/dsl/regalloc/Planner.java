@@ -184,7 +184,7 @@ final class Planner {
     long candidates = choices(group) != 0 ? choices(group) : available[group];
     double[] gains = gains(group);
     int best = Registers.NONE;
-    for (int register : registers.order(preferences.values[group].bank())) {
+    for (int register : registers.byCost(preferences.values[group].bank())) {
       gains[register] -= Registers.has(unsaved, register) ? COST_OF_SAVING : 0;
       if (Registers.has(candidates, register)
           && (best == Registers.NONE || gains[register] > gains[best])) {

@@ -1,5 +1,6 @@
 package org.loops.dsl.regalloc;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -60,6 +61,11 @@ final class Preferences {
           Constraints demands = constraints.of(instruction);
           time--;
           noteOutputs(instruction, demands, across, weight);
+          if (demands.reserved != 0) {
+            for (Operand each : Iterables.concat(instruction.inputs(), instruction.outputs())) {
+              avoided[((Value) each).id()] |= demands.reserved;
+            }
+          }
           if ((demands.read | demands.overwritten) != 0) {
             noteFixed(instruction, demands, across, weight);
           }

@@ -234,7 +234,8 @@ final class Pressure {
     }
     long fixed = constraints.read | constraints.overwritten;
     if (fixed == 0) {
-      return across.count(bank) + Math.max(before, after);
+      int reserved = Long.bitCount(constraints.reserved & registers.allOf(bank));
+      return across.count(bank) + Math.max(before, after) + reserved;
     }
     after += Long.bitCount(constraints.overwritten & registers.allOf(bank));
     return Math.max(across.count(bank) + Math.max(before, after), registers.reach(bank, fixed));

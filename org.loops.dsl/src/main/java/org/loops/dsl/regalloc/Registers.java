@@ -20,10 +20,15 @@ final class Registers {
 
   final Target target;
   final Abi abi;
+
+  /** The link register, if values may use it. A call writes it, so no word crosses a call in it. */
+  final long link;
+
   private final List<Register> all;
   private final List<Operand> operands;
   private final Map<Bank, Long> masks = new EnumMap<>(Bank.class);
   private final Map<Bank, int[]> orders = new EnumMap<>(Bank.class);
+  private final Map<Bank, int[]> byCost = new EnumMap<>(Bank.class);
 
   /**
    * Those that instructions insist on come first, then those that C code may overwrite: so what a
@@ -44,7 +49,10 @@ final class Registers {
               each -> fixed.contains(each) ? fixed.indexOf(each) : fixed.size()));
       orders.put(bank, order.stream().mapToInt(Register::number).toArray());
       masks.put(bank, mask(order));
+      order.sort(Comparator.comparingInt(target::cost));
+      byCost.put(bank, order.stream().mapToInt(Register::number).toArray());
     }
+    link = mask(target.linkRegister().stream().toList()) & allOf(Bank.GENERAL);
   }
 
   int count() {
@@ -87,6 +95,11 @@ final class Registers {
     return orders.get(bank);
   }
 
+  /** The order in which a function takes those that it may use. */
+  int[] byCost(Bank bank) {
+    return byCost.get(bank);
+  }
+
   long allOf(Bank bank) {
     return masks.get(bank);
   }
@@ -110,7 +123,7 @@ final class Registers {
 
   /** The most preferred of these, or {@link #NONE}. */
   int best(Bank bank, long mask) {
-    for (int number : order(bank)) {
+    for (int number : byCost(bank)) {
       if (has(mask, number)) {
         return number;
       }

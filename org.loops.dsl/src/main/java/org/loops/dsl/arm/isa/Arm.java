@@ -108,18 +108,24 @@ public enum Arm implements Target {
   }
 
   @Override
-  public Optional<Register> linkRegister() {
-    return Optional.of(ArmRegister.LR);
-  }
-
-  @Override
   public boolean alignsRawMemory() {
     return true;
   }
 
   @Override
+  public Optional<Register> linkRegister() {
+    return Optional.of(ArmRegister.LR);
+  }
+
+  @Override
   public List<Register> fixedRegisters() {
     return List.of(ArmRegister.LR);
+  }
+
+  /** A high register makes most instructions longer, and the link register must be saved too. */
+  @Override
+  public int cost(Register register) {
+    return register == ArmRegister.LR ? 2 : register.number() > ArmRegister.R7.number() ? 1 : 0;
   }
 
   @Override

@@ -107,6 +107,10 @@ public enum ArmOperation {
     };
   }
 
+  boolean isShorterInPlace() {
+    return (layout == Layout.BINARY && this != RSB) || layout == Layout.WITH_CARRY || this == MUL;
+  }
+
   /** Whether its last operand goes through the barrel shifter. {@code MOV}'s is a shift. */
   public boolean takesShift() {
     return this == MVN

@@ -42,6 +42,10 @@ public record Variant(
         .toList();
   }
 
+  public Variant of(ArmOperation other) {
+    return new Variant(other, setsFlags, isConditional, shift);
+  }
+
   public Variant withFlags() {
     return new Variant(operation, true, isConditional, shift);
   }
@@ -80,6 +84,9 @@ public record Variant(
       outputs.forEach(row::in);
     } else if (operation.isCommutative() && shift.isEmpty()) {
       row.is(Instruction.Trait.COMMUTATIVE);
+    }
+    if (shift.isEmpty() && operation.isShorterInPlace()) {
+      row.is(Instruction.Trait.SHRINKS_IN_PLACE);
     }
     if (operation == ArmOperation.UDIV || operation == ArmOperation.SDIV) {
       row.timed(Timing.DEPENDENT);

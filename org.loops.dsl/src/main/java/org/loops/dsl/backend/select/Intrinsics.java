@@ -1,13 +1,18 @@
 package org.loops.dsl.backend.select;
 
+import com.google.common.collect.Iterables;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Condition;
+import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.diagnostics.Code;
@@ -26,8 +31,9 @@ import org.loops.dsl.term.TwosComplement;
 /** An intrinsic is its one instruction, on its operands where they are, or else an error. */
 record Intrinsics(Builder code, WordPatterns patterns) {
 
-  void select(Statement.Operation operation, Operator.Intrinsic intrinsic) {
-    Instruction row = intrinsic.instruction();
+  void select(Statement.Operation given, Operator.Intrinsic intrinsic) {
+    Statement.Operation operation = patterns.refined(given, intrinsic.instruction());
+    Instruction row = ((Operator.Intrinsic) operation.operator()).instruction();
     if (!code.options().features().allows(row)
         && !code.isNamedInSource(row)
         && patterns.substitute(operation, row)) {
@@ -84,10 +90,16 @@ record Intrinsics(Builder code, WordPatterns patterns) {
       } else if (code.bankFor(port.bits()) == Bank.VECTOR && input instanceof Expr.Constant known) {
         BigInteger value = TwosComplement.unsigned(known.value(), port.bits());
         inputs.add(new Operand.Immediate(value.bitLength() < Long.SIZE ? value.longValue() : -1));
+      } else if (port instanceof Port.Explicit explicit) {
+        Set<Form.Kind> kinds = row.forms().get(0).operands().get(explicit.position());
+        inputs.add(patterns.atPort(patterns.operand(input, port.bits()), kinds, port.bits()));
       } else if (!port.isBool()) {
         inputs.add(patterns.operand(input, port.bits()));
       }
     }
+    requireBoolsInPlace(operation, row);
+    requireTiesAlike(row, inputs);
+    int place = 0;
     for (int index = 0; index < row.inputs().size(); index++) {
       Port port = row.inputs().get(index);
       if (port.isBool()) {
@@ -95,11 +107,44 @@ record Intrinsics(Builder code, WordPatterns patterns) {
         if (port instanceof Port.InFlag flag) {
           patterns.conditions().force(location, patterns.conditions().whenSet(flag.flag()));
         } else {
-          inputs.add(index, new Operand.Test(patterns.conditions().asCondition(location)));
+          inputs.add(place, new Operand.Test(patterns.conditions().asCondition(location)));
         }
       }
+      place += port instanceof Port.InFlag ? 0 : 1;
     }
     return inputs;
+  }
+
+  /** To bring one bool into the flags would overwrite any other. */
+  private void requireBoolsInPlace(Statement.Operation operation, Instruction row) {
+    boolean hasSeveral = row.inputs().stream().filter(Port::isBool).count() > 1;
+    for (int index = 0; hasSeveral && index < row.inputs().size(); index++) {
+      Port port = row.inputs().get(index);
+      if (port.isBool()
+          && !(patterns.conditions().withoutCode(operation.inputs().get(index)).orElse(null)
+                  instanceof BoolLocation.Tested tested
+              && (!(port instanceof Port.InFlag in)
+                  || tested.condition().equals(patterns.conditions().whenSet(in.flag()))))) {
+        throw code.refusal(
+            Code.FLAG_OVERWRITTEN,
+            "`#%s` takes several bools, so each must be in its flag already".formatted(row));
+      }
+    }
+  }
+
+  /** A conditional instruction may read its result both as an operand and as the old value. */
+  private void requireTiesAlike(Instruction row, List<Operand> words) {
+    Map<Port, Operand> seen = new HashMap<>();
+    Iterator<Operand> next = words.iterator();
+    for (Port port : Iterables.filter(row.inputs(), each -> !each.isBool())) {
+      Operand word = next.next();
+      if (!seen.computeIfAbsent(port, first -> word).equals(word)) {
+        throw code.refusal(
+            Code.NO_SUCH_FORM,
+            "`#%s` works in place, so the old value of a result must be the word that it changes"
+                .formatted(row));
+      }
+    }
   }
 
   /** A target may be narrower than the port, or wider under a cast. */

@@ -6,11 +6,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Shapes;
@@ -19,6 +22,7 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.analysis.Sum;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.RowRules;
 import org.loops.dsl.machine.Value;
 import org.loops.dsl.term.TwosComplement;
 
@@ -71,6 +75,13 @@ public abstract class LoadStorePatterns implements WordPatterns {
         part ->
             Sum.term(
                 part instanceof Expr.AddressOf start ? start.variable() : register(part, bits)));
+  }
+
+  protected static boolean isAddress(Expr expr) {
+    return expr instanceof Expr.AddressOf
+        || (expr instanceof Expr.Binary sum
+            && sum.op() == BinaryOp.ADD
+            && sum.operands().stream().anyMatch(LoadStorePatterns::isAddress));
   }
 
   /** Whether a register always holds 0, so that this constant needs none. */
@@ -220,6 +231,19 @@ public abstract class LoadStorePatterns implements WordPatterns {
     into(first, operation.inputs().get(0), bits, Opcode.Reason.RENAMING);
     into(second, operation.inputs().get(1), bits, Opcode.Reason.RENAMING);
     deliver(operation, second, first);
+  }
+
+  public Refusal noLanes() {
+    return code.refusal(Code.MISSING_FEATURE, "this processor has no instructions on lanes");
+  }
+
+  @Override
+  public Operand atPort(Operand operand, Set<Form.Kind> kinds, int bits) {
+    return operand instanceof Operand.Immediate
+            && !RowRules.fits(kinds, operand, bits)
+            && kinds.stream().anyMatch(kind -> kind.isRegisterOf(Bank.GENERAL))
+        ? inRegister(operand, bits)
+        : operand;
   }
 
   protected Refusal cannotHarden() {

@@ -1,5 +1,7 @@
 package org.loops.dsl.backend.select;
 
+import java.util.Set;
+import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Idiom;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.ir.Expr;
@@ -52,6 +54,16 @@ public interface WordPatterns {
    * whether it could.
    */
   boolean substitute(Statement.Operation operation, Instruction row);
+
+  /** The same intrinsic, or one that does its job together with a part of an argument's. */
+  default Statement.Operation refined(Statement.Operation operation, Instruction row) {
+    return operation;
+  }
+
+  /** What to give an intrinsic for an operand, where it takes these kinds. Must keep the flags. */
+  default Operand atPort(Operand operand, Set<Form.Kind> kinds, int bits) {
+    return operand;
+  }
 
   /** Reports the accesses of an intrinsic that are less aligned than its instruction demands. */
   void checkAlignment(Statement.Operation operation, Instruction row);

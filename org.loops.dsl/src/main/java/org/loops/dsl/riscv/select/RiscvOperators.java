@@ -8,7 +8,6 @@ import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.backend.select.WordPatterns;
-import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.machine.Operand;
@@ -32,7 +31,7 @@ record RiscvOperators(Builder code, RiscvWords words) {
 
   void compute(Value result, Expr.Binary node) {
     if (node.lanes() > 1) {
-      throw code.refusal(Code.MISSING_FEATURE, "this processor has no instructions on lanes");
+      throw words.noLanes();
     }
     switch (node.op()) {
       case ADD -> onLowBits(RiscvRows.ADD, result, node);

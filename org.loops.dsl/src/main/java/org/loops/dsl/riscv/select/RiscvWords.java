@@ -9,7 +9,6 @@ import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.backend.select.BranchPatterns;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.backend.select.LoadStorePatterns;
-import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -61,13 +60,6 @@ public final class RiscvWords extends LoadStorePatterns {
     } else {
       operators.compute(result, (Expr.Binary) expr);
     }
-  }
-
-  private static boolean isAddress(Expr expr) {
-    return expr instanceof Expr.AddressOf
-        || (expr instanceof Expr.Binary sum
-            && sum.op() == BinaryOp.ADD
-            && sum.operands().stream().anyMatch(RiscvWords::isAddress));
   }
 
   @Override

@@ -8,18 +8,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.backend.FlagLiveness;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.x86.isa.InstructionSet;
+import org.loops.dsl.x86.isa.X86;
 import org.loops.dsl.x86.isa.X86Flag;
 
 /**
@@ -35,16 +35,7 @@ public final class Peepholes {
   private Peepholes() {}
 
   public static MachineProgram run(MachineProgram program) {
-    Set<String> passingFlags =
-        program.functions().stream()
-            .filter(MachineFunction::passesFlags)
-            .map(MachineFunction::name)
-            .collect(Collectors.toSet());
-    return program.map(
-        function -> {
-          FlagLiveness flags = new FlagLiveness(function, passingFlags);
-          return function.mapCode((code, block) -> run(code, flags.atEnd(block), flags));
-        });
+    return FlagLiveness.mapCode(program, X86.TARGET, Peepholes::run);
   }
 
   private static List<MachineInstruction> run(

@@ -1,30 +1,56 @@
-package org.loops.dsl.x86.finish;
+package org.loops.dsl.backend;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.BlockSolver;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
-import org.loops.dsl.x86.isa.X86;
 
 /** Which flags may still be read, in allocated code. */
-final class FlagLiveness {
+public final class FlagLiveness {
+  /** Gives other code for a block, from the flags that are live at its end. */
+  public interface Rule {
+    List<MachineInstruction> apply(
+        List<MachineInstruction> code, Set<Flag> live, FlagLiveness flags);
+  }
+
   private final MachineFunction function;
+  private final List<Flag> all;
+
+  /** The names of the functions that flags go into, come out of or live through. */
   private final Set<String> passingFlags;
+
   private final Map<Integer, Set<Flag>> atEnd;
 
-  /** Takes the names of the functions that flags go into, come out of or live through. */
-  FlagLiveness(MachineFunction function, Set<String> passingFlags) {
+  private FlagLiveness(MachineFunction function, List<Flag> all, Set<String> passingFlags) {
     this.function = function;
+    this.all = all;
     this.passingFlags = passingFlags;
     this.atEnd =
         BlockSolver.<Flag>union().backward(function.blocks(), Set.of(), this::through).atEnd();
+  }
+
+  public static MachineProgram mapCode(MachineProgram program, Target target, Rule rule) {
+    Set<String> passingFlags =
+        program.functions().stream()
+            .filter(MachineFunction::passesFlags)
+            .map(MachineFunction::name)
+            .collect(Collectors.toSet());
+    return program.map(
+        function -> {
+          FlagLiveness flags = new FlagLiveness(function, target.flags(), passingFlags);
+          return function.mapCode((code, block) -> rule.apply(code, flags.atEnd(block), flags));
+        });
   }
 
   private void through(Set<Flag> live, int block) {
@@ -34,7 +60,7 @@ final class FlagLiveness {
   }
 
   /** After the last instruction of the block. */
-  Set<Flag> atEnd(int block) {
+  private Set<Flag> atEnd(int block) {
     return new HashSet<>(Sets.union(atEnd.get(block), tested(block)));
   }
 
@@ -45,13 +71,13 @@ final class FlagLiveness {
   }
 
   /** Turns what is live after the instruction into what is live before it. */
-  void stepBack(MachineInstruction instruction, Set<Flag> live) {
+  public void stepBack(MachineInstruction instruction, Set<Flag> live) {
     Opcode opcode = instruction.opcode();
     live.removeAll(instruction.effects().flagsWritten());
     live.addAll(instruction.effects().flagsRead());
     if ((opcode instanceof Opcode.Return && function.passesFlags())
         || (opcode instanceof Opcode.Call call && passingFlags.contains(call.callee()))) {
-      live.addAll(Set.copyOf(X86.TARGET.flags()));
+      live.addAll(all);
     }
   }
 }
