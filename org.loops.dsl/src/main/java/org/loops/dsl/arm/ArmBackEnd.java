@@ -17,6 +17,7 @@ import org.loops.dsl.arm.isa.ArmFeature;
 import org.loops.dsl.arm.isa.ArmRows;
 import org.loops.dsl.arm.read.ArmDialect;
 import org.loops.dsl.arm.select.ArmWords;
+import org.loops.dsl.arm.select.Fusion;
 import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.backend.BlockLayout;
 import org.loops.dsl.backend.emit.AssemblySyntax;
@@ -52,7 +53,7 @@ public final class ArmBackEnd implements BackEnd {
   @Override
   public List<OwnStep> steps(Phase phase) {
     return switch (phase) {
-      case AFTER_SELECTION -> List.of();
+      case AFTER_SELECTION -> List.of(new OwnStep("forwarding", Fusion::run));
       case PEEPHOLES ->
           List.of(
               new OwnStep("bursts", Bursts::run), new OwnStep("peepholes", ShortEncodings::run));

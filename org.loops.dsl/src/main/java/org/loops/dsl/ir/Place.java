@@ -134,10 +134,19 @@ public sealed interface Place extends Expr {
     }
   }
 
-  /** {@code [:u32 address]}, where the address is a word of the target's pointer size. */
-  record Memory(Expr address, Type.Word type, boolean aligned, Span span) implements Place {
+  /**
+   * {@code [:u32 address]}, where the address is a word of the target's pointer size.
+   *
+   * @param isRaw false for what was a cell of an array, before arrays became addresses
+   */
+  record Memory(Expr address, Type.Word type, boolean aligned, boolean isRaw, Span span)
+      implements Place {
+    public Memory(Expr address, Type.Word type, boolean aligned, Span span) {
+      this(address, type, aligned, true, span);
+    }
+
     public Memory at(Expr newAddress) {
-      return new Memory(newAddress, type, aligned, span);
+      return new Memory(newAddress, type, aligned, isRaw, span);
     }
 
     @Override

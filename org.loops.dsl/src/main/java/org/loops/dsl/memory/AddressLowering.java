@@ -113,7 +113,8 @@ final class AddressLowering implements Rewriter {
   @Override
   public Expr expr(Expr expr) {
     if (expr instanceof Place.Element cell) {
-      return new Place.Memory(address(cell), cell.cell(), cell.aligned(), cell.span());
+      return new Place.Memory(
+          address(cell), cell.cell(), cell.aligned(), /* isRaw= */ false, cell.span());
     }
     if (expr instanceof Place.Var whole && !whole.variable().isArray()) {
       return whole;

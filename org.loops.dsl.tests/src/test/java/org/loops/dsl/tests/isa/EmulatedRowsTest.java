@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -17,8 +18,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.loops.dsl.arch.Form;
+import org.loops.dsl.arch.Idiom;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.driver.Processor;
 import org.loops.dsl.term.Outcome;
 import org.loops.dsl.tests.harness.Argument;
@@ -33,6 +36,11 @@ import org.loops.dsl.tests.harness.Library;
 class EmulatedRowsTest {
   private static final int TRIALS = Integer.getInteger("trials", 24);
   private static final int CELLS = 16;
+  private static final String SETTING_FLAGS =
+      """
+      reg bool flag0 flag1 flag2 flag3; reg u32 left = cells[14]; reg u32 right = cells[15];
+      flag0, flag1, flag2, flag3, _ = #%s(left, right);
+      """;
 
   private final Random random = new Random(32);
 
@@ -48,19 +56,34 @@ class EmulatedRowsTest {
     }
   }
 
-  /** The inputs, and then the outputs. */
-  private record Use(Instruction row, List<Place> places) {
+  /**
+   * The inputs, and then the outputs. Bools come from an addition of the last two cells, which sets
+   * all flags at once.
+   */
+  private record Use(Instruction row, List<Place> places, Optional<Instruction> addition) {
+    /** Inputs at one position share a cell, and so does a result in memory with its input. */
+    int cell(int place) {
+      boolean isOwn = place >= row.inputs().size() && !places.get(place).inMemory();
+      return isOwn ? place : Iterables.indexOf(places, places.get(place)::equals);
+    }
+
+    /** The flag that an input takes. A condition tests the first. */
+    int flag(int place) {
+      return places.get(place).port() instanceof Port.InFlag in ? in.flag().number() : 0;
+    }
+
     String function(int number) {
       int count = row.inputs().size();
       StringBuilder before = new StringBuilder();
       StringBuilder after = new StringBuilder();
       List<String> texts = new ArrayList<>();
+      addition.ifPresent(add -> before.append(SETTING_FLAGS.formatted(add)));
       for (int cell = 0; cell < places.size(); cell++) {
         Place place = places.get(cell);
-        texts.add(place.text(cell));
+        texts.add(place.text(cell(cell)));
         before.append("reg u32 x%1$d; reg bool b%1$d;\n".formatted(cell));
         if (cell < count && place.port().isBool()) {
-          before.append("b%1$d = cells[%1$d] != 0;\n".formatted(cell));
+          before.append("b%d = flag%d;\n".formatted(cell, flag(cell)));
         } else if (cell < count && place.isWordInRegister()) {
           before.append("x%1$d = cells[%1$d];\n".formatted(cell));
         } else if (place.port().isBool()) {
@@ -87,7 +110,7 @@ class EmulatedRowsTest {
     Emulator emulator = Emulator.of(processor.toString());
     List<Instruction> rows =
         processor.target().families().stream().flatMap(family -> family.rows().stream()).toList();
-    List<Use> uses = rows.stream().flatMap(this::uses).toList();
+    List<Use> uses = rows.stream().flatMap(row -> uses(row, processor.target())).toList();
     String source =
         IntStream.range(0, uses.size())
             .mapToObj(at -> uses.get(at).function(at))
@@ -103,7 +126,11 @@ class EmulatedRowsTest {
     }
   }
 
-  private Stream<Use> uses(Instruction row) {
+  private Stream<Use> uses(Instruction row, Target target) {
+    Optional<Instruction> addition =
+        target
+            .instructionFor(Idiom.ADD_WITH_FLAGS, Integer.SIZE)
+            .filter(any -> row.inputs().stream().anyMatch(Port::isBool));
     return row.forms().stream()
         .flatMap(
             form ->
@@ -112,7 +139,7 @@ class EmulatedRowsTest {
                         .map(port -> places(form, port))
                         .toList())
                     .stream())
-        .map(places -> new Use(row, places));
+        .map(places -> new Use(row, places, addition));
   }
 
   private List<Place> places(Form form, Port port) {
@@ -148,17 +175,35 @@ class EmulatedRowsTest {
   private void check(Library library, int number, Use use) {
     int count = use.row().inputs().size();
     ByteBuffer cells = ByteBuffer.allocate(4 * CELLS).order(ByteOrder.LITTLE_ENDIAN);
+    List<BigInteger> words = Stream.generate(() -> value(Integer.SIZE)).limit(CELLS).toList();
+    words.forEach(word -> cells.putInt(word.intValue()));
     List<BigInteger> inputs = new ArrayList<>();
-    for (Place place : use.places().subList(0, count)) {
-      BigInteger word = place.port().isBool() ? new BigInteger(1, random) : value(Integer.SIZE);
-      cells.putInt(word.intValue());
-      inputs.add(place.constant().orElse(word));
+    for (int at = 0; at < count; at++) {
+      Place place = use.places().get(at);
+      inputs.add(
+          place.port().isBool()
+              ? use.addition()
+                  .orElseThrow()
+                  .evaluate(words.subList(CELLS - 2, CELLS))
+                  .results()
+                  .get(use.flag(at))
+                  .value()
+                  .value()
+              : place.constant().orElse(words.get(use.cell(at))));
     }
     ByteBuffer found =
         ByteBuffer.wrap(library.call("f" + number, Argument.of(cells.array())).buffer(0))
             .order(ByteOrder.LITTLE_ENDIAN);
+    int place = count;
     for (Outcome.Result result : use.row().evaluate(inputs).results()) {
-      cells.putInt(result.known().map(BigInteger::intValue).orElse(found.getInt(cells.position())));
+      int at = 4 * use.cell(place);
+      int kept = use.places().get(place++).inMemory() ? (int) (-1L << result.value().bits()) : 0;
+      cells.putInt(
+          at,
+          result
+              .known()
+              .map(word -> word.intValue() | (cells.getInt(at) & kept))
+              .orElse(found.getInt(at)));
     }
     assertWithMessage("%s on %s", use.function(number), inputs)
         .that(found.array())

@@ -5,6 +5,7 @@ import static org.loops.dsl.arm.select.LastStep.number;
 import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arm.isa.ArmCondition;
 import org.loops.dsl.arm.isa.ArmOperation;
@@ -77,18 +78,30 @@ final class ArmConditions extends FlagPatterns {
     int bits = WordPatterns.bits(choice);
     boolean mirrors = isKept(choice.then(), result) && !isKept(choice.otherwise(), result);
     Expr kept = mirrors ? choice.then() : choice.otherwise();
-    // A comparison within either word must not come between a bool and its use.
-    Optional<Value> saved =
-        withoutCode(choice.condition())
-            .filter(present -> compares(choice.then()) || compares(choice.otherwise()))
-            .map(this::asBit);
+    Supplier<BoolLocation> condition = deferred(choice);
     LastStep step = words.lastStep(mirrors ? choice.otherwise() : choice.then(), bits);
     if (!step.isUntied() || step.variant().isConditional()) {
       step = LastStep.of(ArmOperation.MOV, words.partial(step));
     }
     Operand otherwise = words.register(kept, bits);
-    BoolLocation location = saved.map(this::isOne).orElseGet(() -> evaluate(choice.condition()));
+    BoolLocation location = condition.get();
     return chosen(mirrors ? location.negated() : location, step, otherwise);
+  }
+
+  void storeIf(Expr.Conditional choice, Operand.Memory place, int bits) {
+    Supplier<BoolLocation> condition = deferred(choice);
+    Operand word = words.register(choice.then(), bits);
+    Operand test = new Operand.Test(asCondition(condition.get()));
+    code.emit(ArmOperation.store(bits).plain().conditional().row(), place, word, test, place);
+  }
+
+  /** Gives the condition once the words are there. It is saved first if they would overwrite it. */
+  private Supplier<BoolLocation> deferred(Expr.Conditional choice) {
+    Optional<Value> saved =
+        withoutCode(choice.condition())
+            .filter(present -> compares(choice.then()) || compares(choice.otherwise()))
+            .map(this::asBit);
+    return () -> saved.map(this::isOne).orElseGet(() -> evaluate(choice.condition()));
   }
 
   private static boolean compares(Expr word) {

@@ -15,6 +15,8 @@ import org.loops.dsl.backend.select.LoadStorePatterns;
 import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Shapes;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.analysis.Sum;
@@ -60,6 +62,23 @@ public final class ArmWords extends LoadStorePatterns {
   /** The whole of a word without the junk above it, in a register. */
   Operand whole(Expr word, boolean signed) {
     return inRegister(extended(word, signed), Integer.SIZE);
+  }
+
+  /**
+   * As with jasminc, {@code [p] = x if c} does not touch raw memory where the condition fails. A
+   * cell of an array is always there, and is loaded and stored whatever the condition says.
+   */
+  @Override
+  public void into(Operand place, Expr expr, int bits, Opcode.Reason reason) {
+    if (place instanceof Operand.Memory memory
+        && memory.origin().map(Operand.Origin::place).orElse(null) instanceof Place.Memory target
+        && target.isRaw()
+        && expr instanceof Expr.Conditional choice
+        && Shapes.of(choice.otherwise()).equals(Shapes.of(target))) {
+      conditions.storeIf(choice, memory, bits);
+    } else {
+      super.into(place, expr, bits, reason);
+    }
   }
 
   @Override

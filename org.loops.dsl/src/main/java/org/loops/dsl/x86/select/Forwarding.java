@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
+import org.loops.dsl.backend.select.SingleUses;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
@@ -28,15 +29,13 @@ import org.loops.dsl.machine.Value;
 public final class Forwarding {
   private static final Set<String> LOADS = Set.of("MOV", "MOVZX", "VMOVDQU");
 
-  private final int[] writes;
-  private final int[] reads;
+  private final SingleUses singleUses;
 
   /** The numbers of the single-use values that the block at hand has written so far. */
   private final BitSet madeHere = new BitSet();
 
-  private Forwarding(int valueCount) {
-    this.writes = new int[valueCount];
-    this.reads = new int[valueCount];
+  private Forwarding(MachineFunction function) {
+    this.singleUses = new SingleUses(function);
   }
 
   public static MachineProgram run(MachineProgram program) {
@@ -44,11 +43,7 @@ public final class Forwarding {
   }
 
   private static MachineFunction run(MachineFunction function) {
-    Forwarding pass = new Forwarding(function.valueCount());
-    for (MachineInstruction instruction : function.instructions()) {
-      instruction.effects().valuesRead().forEach(value -> pass.reads[value.id()]++);
-      instruction.effects().valuesWritten().forEach(value -> pass.writes[value.id()]++);
-    }
+    Forwarding pass = new Forwarding(function);
     return function.mapCode((code, block) -> pass.run(code));
   }
 
@@ -78,12 +73,12 @@ public final class Forwarding {
         copies.values().removeIf(copy -> outputs.contains(copy.inputs().get(0)));
       }
       if (instruction.opcode() instanceof Opcode.Copy
-          && isSingleUse(outputs.get(0))
+          && singleUses.contains(outputs.get(0))
           && copies.size() < Long.SIZE) {
         copies.put((Value) outputs.get(0), instruction);
       }
       for (Operand output : outputs) {
-        if (isSingleUse(output)) {
+        if (singleUses.contains(output)) {
           madeHere.set(((Value) output).id());
         }
       }
@@ -91,10 +86,6 @@ public final class Forwarding {
     }
     out.removeIf(dropped::contains);
     return out;
-  }
-
-  private boolean isSingleUse(Operand operand) {
-    return operand instanceof Value value && writes[value.id()] == 1 && reads[value.id()] == 1;
   }
 
   private static boolean hasFixedInput(Instruction row) {
@@ -138,7 +129,7 @@ public final class Forwarding {
     if (!(load.opcode() instanceof Opcode.Native known
         && LOADS.contains(known.row().family())
         && load.inputs().get(0) instanceof Operand.Memory memory
-        && isSingleUse(load.outputs().get(0))
+        && singleUses.contains(load.outputs().get(0))
         && !known.isIntrinsic())) {
       return Optional.empty();
     }
