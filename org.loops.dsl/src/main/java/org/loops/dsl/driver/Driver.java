@@ -24,6 +24,7 @@ import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.interpreter.Execs;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
+import org.loops.dsl.plain.EmptyArrays;
 import org.loops.dsl.plain.PlainJasmin;
 import org.loops.dsl.validator.Stages;
 
@@ -94,6 +95,9 @@ public final class Driver {
         };
     Analysis source =
         run.step(Passes.FRONT_END, endsPass, analyse, Passes.TYPED.of(Analysis::program));
+    if (options.strict()) {
+      EmptyArrays.refuse(source.program(), run.reporter());
+    }
     if (run.options().safety().isEmpty()) {
       run.blaming(Pass.FRONTEND, () -> ConstantBounds.warnings(source.program()))
           .forEach(run.reporter()::report);

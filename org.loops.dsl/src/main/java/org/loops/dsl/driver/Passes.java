@@ -13,6 +13,7 @@ import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.analysis.Verifier;
 import org.loops.dsl.machine.MachineProgram;
+import org.loops.dsl.plain.EmptyArrays;
 import org.loops.dsl.plain.PlainJasmin;
 
 /** The table of steps, and the rows that leave the program as it is. */
@@ -45,7 +46,9 @@ final class Passes {
       PlainJasmin.checkIntrinsics(sliced, run.reporter());
       if (!run.isRefused()) {
         boolean debug = run.options().target().debug();
-        run.plain = Optional.of(Driver.plainJasmin(sliced).text(run.analysis.transcript(), debug));
+        PlainJasmin plain = Driver.plainJasmin(sliced);
+        EmptyArrays.refuse(plain.program(), run.reporter());
+        run.plain = Optional.of(plain.text(run.analysis.transcript(), debug));
       }
     }
     return run.plain.orElse("");

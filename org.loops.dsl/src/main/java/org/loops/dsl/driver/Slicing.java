@@ -1,7 +1,5 @@
 package org.loops.dsl.driver;
 
-import static java.util.stream.Collectors.toSet;
-
 import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Set;
@@ -32,7 +30,7 @@ public final class Slicing {
             .filter(function -> kept.contains(function.name()))
             .map(function -> named.test(function) ? function : unexported(function))
             .toList();
-    Set<Variable> used = variablesOf(functions);
+    Set<Variable> used = program.withFunctions(functions).usedVariables();
     return new Program(
         program.pointer(),
         program.globals().stream().filter(global -> used.contains(global.variable())).toList(),
@@ -60,17 +58,12 @@ public final class Slicing {
                     && !SecretsCheck.declaresLevels(each));
     Set<String> kept =
         program.withCallees(each -> !isOfTests.test(each) || executed.contains(each.name()));
-    List<Function> functions =
-        program.functions().stream().filter(each -> kept.contains(each.name())).toList();
-    Set<Variable> lost = Sets.difference(variablesOf(program.functions()), variablesOf(functions));
-    return program
-        .withFunctions(functions)
-        .withGlobals(
-            program.globals().stream().filter(each -> !lost.contains(each.variable())).toList());
-  }
-
-  private static Set<Variable> variablesOf(List<Function> functions) {
-    return functions.stream().flatMap(each -> each.variables().stream()).collect(toSet());
+    Program rest =
+        program.withFunctions(
+            program.functions().stream().filter(each -> kept.contains(each.name())).toList());
+    Set<Variable> lost = Sets.difference(program.usedVariables(), rest.usedVariables());
+    return rest.withGlobals(
+        program.globals().stream().filter(each -> !lost.contains(each.variable())).toList());
   }
 
   /** A call of an export function is inlined anyway. */

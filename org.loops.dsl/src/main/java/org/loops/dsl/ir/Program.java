@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
 
@@ -44,6 +45,13 @@ public record Program(
     Map<String, Function> byName = new LinkedHashMap<>();
     functions.forEach(function -> byName.put(function.name(), function));
     return byName;
+  }
+
+  /** Those that its functions mention, globals included. */
+  public Set<Variable> usedVariables() {
+    return functions.stream()
+        .flatMap(each -> each.variables().stream())
+        .collect(Collectors.toSet());
   }
 
   /** The names of these functions and of all that they call, at any depth. */

@@ -4,7 +4,6 @@ import com.google.common.collect.Sets;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Reporter;
@@ -40,8 +39,10 @@ public record PlainJasmin(Program source, Program program) {
       Program structured =
           split.mapFunctions(each -> ExitRemoval.rewrite(each, target.newSignals()));
       Set<Variable> lost = LostBools.find(split, structured, expanded);
-      if (lost.isEmpty() || !held.addAll(Sets.intersection(lost, variables(narrow)))) {
-        return new PlainJasmin(source, structured.mapFunctions(each -> each.map(new PlainCells())));
+      if (lost.isEmpty() || !held.addAll(Sets.intersection(lost, narrow.usedVariables()))) {
+        return new PlainJasmin(
+            source,
+            EmptyArrays.withoutUnused(structured.mapFunctions(each -> each.map(new PlainCells()))));
       }
     }
   }
@@ -79,12 +80,6 @@ public record PlainJasmin(Program source, Program program) {
         .mapFunctions(
             each -> each.equals(written.get(each.name())) ? each : stackUpdates.rewrite(each))
         .mapFunctions(each -> each.map(globalReads));
-  }
-
-  private static Set<Variable> variables(Program program) {
-    return program.functions().stream()
-        .flatMap(function -> function.variables().stream())
-        .collect(Collectors.toSet());
   }
 
   /** With {@code marksLines}, each line of code ends in a comment that names its source line. */

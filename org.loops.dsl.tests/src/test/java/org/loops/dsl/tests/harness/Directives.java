@@ -27,6 +27,7 @@ final class Directives {
     AT_MOST("at most (\\d+) (instructions|jumps)"),
     ASSEMBLY_HAS("assembly has: (.+)"),
     ASSEMBLY_LACKS("assembly lacks: (.+)"),
+    NO_PLAIN_FORM("no plain form: .+"),
     NOT_STRICT("not strict"),
     NOT_FOR_JASMINC("not for jasminc: .+"),
     NOT_INTERPRETED("not interpreted: .+"),

@@ -35,6 +35,7 @@ import org.loops.dsl.tests.harness.Directives.Kind;
  * // at most 8 instructions      in the whole assembly; also: at most 1 jumps
  * // assembly has: REGEX         also: assembly lacks: REGEX
  * // not strict                  a call needs a scratch register that no split can spell out
+ * // no plain form: WHY          --emit=jasmin refuses the program
  * // not for jasminc: WHY        jasminc refuses the output of --emit=jasmin, for a limit of its own
  *                                with loopc ct: jasmin-ct gives other verdicts
  * // not interpreted: WHY        the calls do something that Jasmin leaves undefined
@@ -80,7 +81,7 @@ public final class Expectations {
       return;
     }
     Compiled compiled = Compiled.file(file, expected.flags());
-    if (compiled.result().isRefused()) {
+    if (compiled.result().isRefused() || expected.directives.has(Kind.NO_PLAIN_FORM)) {
       return;
     }
     if (!expected.directives.has(Kind.NOT_FOR_JASMINC)) {
@@ -183,6 +184,10 @@ public final class Expectations {
   }
 
   private Compiled roundTrip(Compiled compiled) {
+    if (directives.has(Kind.NO_PLAIN_FORM)) {
+      assertThat(compiled.with("--emit=jasmin").codes()).containsExactly(Code.NOT_PLAIN_JASMIN);
+      return compiled;
+    }
     if (directives.has(Kind.NOT_STRICT)) {
       return compiled.roundTrip();
     }
