@@ -70,7 +70,10 @@ class CompletionTest {
         "'stack u8[4] a s' | '' | local first",
         "'stack u8[I' | INSIDE | word",
         "'reg u64 a = f' | first | word",
-        "#[ | inline constant_time mmx | local ADD ct stackzero",
+        "#[ | inline constant_time mmx | local ADD ct stackzero test",
+        "local = m | min max | is_var_init",
+        "'assert(\"set\", i' | is_var_init is_arr_init local | while",
+        "} #[t | test ct | mmx",
         "'#[keep, ' | inline | local",
         "'#[keep] ' | while | keep",
         "local = 1; | '' | local",
@@ -128,8 +131,8 @@ class CompletionTest {
           ~#[stacksize=^] fn f() { }~ » SIZE
           ~#[safety={ args={ p^ } }] fn f() { }~ »
           ~#[safety={ requires = n < 4, e^ }] fn f() { }~ » requires ensures args res
-          ~#[safety={ requires = n < S^ }] fn f(reg u64 n) { } fn g(reg u64 m) { }~ » n SIZE is_arr_init is_mem_init
-          ~#[safety={ requires = is_arr_init(a, ^) }] fn f(reg u64 n) { }~ » n SIZE is_arr_init is_mem_init
+          ~#[safety={ requires = n < S^ }] fn f(reg u64 n) { } fn g(reg u64 m) { }~ » n SIZE is_var_init is_arr_init is_mem_init
+          ~#[safety={ requires = is_arr_init(a, ^) }] fn f(reg u64 n) { }~ » n SIZE is_var_init is_arr_init is_mem_init
           ~#[required_alignment={ p=u^ }] fn f() { }~ » u8 u16 u32 u64 u128 u256
           """)
   void outsideABodyOnlyTheseAreProposed(String text, String expected, Project project) {
@@ -154,7 +157,7 @@ class CompletionTest {
     Buffer buffer = project.open("require \"lib.jinc\"\n/*1*/");
     List<String> definitions = snippets(buffer, "/*1*/");
 
-    assertThat(definitions).hasSize(6);
+    assertThat(definitions).hasSize(7);
     for (String definition : definitions) {
       buffer.replace(
           buffer.text(),

@@ -13,7 +13,7 @@ import org.loops.dsl.ir.KnownAnnotation.Position;
 /** What may come next in a list of annotations, given the tokens typed after {@code #[}. */
 public final class AnnotationWords {
   private static final Set<Position> OF_FUNCTIONS =
-      EnumSet.of(Position.FUNCTION, Position.EXPORT_FUNCTION);
+      EnumSet.of(Position.FUNCTION, Position.EXPORT_FUNCTION, Position.PROCEDURE);
   private static final Set<Position> OF_VARIABLES =
       EnumSet.of(Position.REGISTER, Position.STACK_VARIABLE, Position.OTHER_VARIABLE);
 

@@ -111,7 +111,7 @@ public final class Completion {
     } else if (clause.get(0).matches("requires|ensures")) {
       scope.parametersAhead().forEach(this::name);
       names(scope, "", symbol -> symbol.kind() == Symbol.Kind.PARAM);
-      keywords(List.of("is_arr_init", "is_mem_init"));
+      keywords(Vocabulary.PREDICATES);
     }
   }
 
@@ -122,7 +122,7 @@ public final class Completion {
       case COUNT -> names(scope, "", symbol -> symbol.kind() == Symbol.Kind.PARAM);
       case MSF ->
           names(scope, "", symbol -> symbol.variable().filter(Completion::canBeMsf).isPresent());
-      case NOTHING, NAME, STRING, ANYTHING -> {}
+      case NOTHING, NAME, STRING, REGISTERS, ANYTHING -> {}
     }
   }
 
@@ -228,7 +228,10 @@ public final class Completion {
         && Collections.disjoint(statement, List.of("to", "downto", "in"))) {
       keywords(statement.contains("=") ? List.of("to", "downto") : List.of("in"));
     } else {
-      keywords(List.of("true", "false"));
+      keywords(Vocabulary.OPERANDS);
+      if (statement.get(0).equals("assert")) {
+        keywords(Vocabulary.PREDICATES);
+      }
       if ((previous.matches("if|=|!|&&|\\|\\|") && !statement.get(0).equals("for"))
           || (previous.equals("(") && before.back(2).matches("if|while"))) {
         templates(Vocabulary.QUANTIFIED);

@@ -15,7 +15,7 @@ final class Vocabulary {
 
   static final List<String> ITEMS = words("export fn from inline namespace param require type");
   static final List<String> STATEMENTS =
-      words("break continue else for global if inline reg return stack while");
+      words("assert break continue else for global if inline reg return stack while");
   static final List<String> BEFORE_TYPE = words("reg stack inline global param ptr const mut");
   static final List<String> POINTERS = words("ptr const mut");
   static final List<String> STORAGES = words("reg stack inline");
@@ -23,6 +23,8 @@ final class Vocabulary {
   static final List<String> WORDS = plus(SIZES, "ui8 ui16 ui32 ui64 si8 si16 si32 si64");
   static final List<String> TYPES = plus(WORDS, "bool int");
   static final List<String> CLAUSES = words("requires ensures args res");
+  static final List<String> OPERANDS = words("true false min max");
+  static final List<String> PREDICATES = words("is_var_init is_arr_init is_mem_init");
   static final List<String> QUANTIFIERS = words("any all none");
 
   private static final String BODY = " {\n\t$0\n}";
@@ -38,6 +40,8 @@ final class Vocabulary {
               "export fn ${1:name}(reg u64 ${2:p}) -> reg u64 {\n\treg u64 ${3:r};\n\t$0\n\treturn ${3:r};\n}"),
           new Template("fn …", "a function of this program", FUNCTION),
           new Template("inline fn …", "a function that each call copies", "inline " + FUNCTION),
+          new Template(
+              "test …", "a function that `loopc test` runs", "#[test]\nfn ${1:name}()" + BODY),
           new Template("param …", "a constant", "param int ${1:N} = ${2:0};"),
           new Template("namespace …", "a prefix for names", "namespace ${1:Name}" + BODY),
           new Template(
