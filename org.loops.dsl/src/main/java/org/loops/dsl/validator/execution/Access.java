@@ -4,4 +4,14 @@ import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Guard;
 
 /** A read or a write of memory, which is made wherever the guard holds. Trusted. */
-public record Access(Guard guard, boolean writes, Term address, int bytes, Origin origin) {}
+public record Access(Guard guard, boolean writes, Term address, int bytes, Origin origin) {
+  public Access at(Term other) {
+    return new Access(guard, writes, other, bytes, origin);
+  }
+
+  /** The condition that the two have no byte in common. */
+  public Term misses(Access other) {
+    Term last = address.subtract(other.address).add(bytes - 1L);
+    return last.lessThan(Term.constant(bytes - 1L + other.bytes, last.bits()), false).not();
+  }
+}

@@ -113,6 +113,13 @@ final class WordComparison {
     if (ByteArrays.isArray(one) || ByteArrays.isArray(other)) {
       return provesArrays(one, other, effort);
     }
+    // Where two loads differ only in their arrays, all later loads from those become one too.
+    if (!logic.comparesLanes()
+        && Stream.of(one, other).allMatch(each -> ByteArrays.is(ByteArrays.LOAD, each))
+        && one.operand(1).equals(other.operand(1))
+        && merges(one.operand(0), other.operand(0), samples, effort, this::provesOpened)) {
+      return true;
+    }
     Opening opening =
         deduction
             .opening(

@@ -229,7 +229,8 @@ final class CatchUp {
     if (has(Trait.GOES_BACK)
         && !stays.is(1)
         && (lockstep.rehearsal().skips()
-            || new Repetition(lockstep, head, source).changesNothing())) {
+            || new Repetition(lockstep, head, source).changesNothing()
+            || mayRepeatBlock(course.exact(from)))) {
       learn(
           state ->
               isThere
@@ -249,6 +250,21 @@ final class CatchUp {
       course.moveTo(source, isValue ? back : stays.select(course.position(source), back));
     }
     learn(isThere, STRAYS);
+  }
+
+  /** Whether the source is inside the block that it is about to run, and may start that again. */
+  private boolean mayRepeatBlock(Term first) {
+    return hint.done() > 0
+        && new Repetition(lockstep, head, source).changesNothingWithin(first, hint.done())
+        && lemmas.holdsByCases(
+            new PathPair(source, target),
+            state -> {
+              Path path = state.source();
+              Term start = course.exact(hint.from().apply(state.target().detached()));
+              return course
+                  .distance(path, start, course.position(path))
+                  .lessThan(course.span(path, hint.done()), true);
+            });
   }
 
   /**

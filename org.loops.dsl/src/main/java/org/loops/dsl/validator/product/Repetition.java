@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.product;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -7,9 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.term.WordRange;
 import org.loops.dsl.validator.execution.Access;
 import org.loops.dsl.validator.execution.Course;
 import org.loops.dsl.validator.execution.HeldValue;
@@ -42,6 +45,9 @@ final class Repetition {
   /** What the locations that change hold before the iteration. */
   private final Map<Location, HeldValue> before = new LinkedHashMap<>();
 
+  /** Those old values of which the iterations at hand read only parts that they leave alone. */
+  private final Set<Term> steady = new HashSet<>();
+
   Repetition(Lockstep lockstep, Point.Head head, Path start) {
     this.logic = lockstep.logic();
     this.obligations = lockstep.obligations();
@@ -65,6 +71,36 @@ final class Repetition {
   private boolean alwaysLeaves() {
     start.locations(any -> true).forEach(each -> forget(each, start.get(each).orElseThrow()));
     return anyIteration().isEmpty();
+  }
+
+  /**
+   * The same for so many iterations from a position, which may load from memory that none of them
+   * writes. The caller must run them all at once, and end no earlier than where it started.
+   */
+  boolean changesNothingWithin(Term first, int iterations) {
+    Optional<Run> run = anyIteration().filter(each -> areApart(each.accesses(), first, iterations));
+    before.values().stream()
+        .filter(each -> ByteArrays.isArray(each.term()) && each.bytes() == 0)
+        .forEach(memory -> steady.add(memory.term()));
+    return run.filter(each -> isOblivious(each) && settles(each.after())).isPresent();
+  }
+
+  private boolean areApart(List<Access> accesses, Term first, int iterations) {
+    Function<Boolean, List<Access>> anywhere =
+        writes -> {
+          Term lane = logic.variable("lane", Long.SIZE, WordRange.of(0, iterations - 1L));
+          Term way =
+              lane.resize(Course.BITS, false)
+                  .multiply(Term.constant(course.step(start), Course.BITS));
+          return accesses.stream()
+              .filter(each -> each.writes() == writes)
+              .map(each -> each.at(with(each.address(), Map.of(position, first.add(way)))))
+              .toList();
+        };
+    return changing(Lists.transform(accesses, Access::address)).isEmpty()
+        && Lists.cartesianProduct(anywhere.apply(false), anywhere.apply(true)).stream()
+            .map(pair -> pair.get(0).misses(pair.get(1)))
+            .allMatch(claim -> logic.prover().proves(start.guard(), claim, Effort.FULL));
   }
 
   boolean neverLeaves() {
@@ -193,6 +229,7 @@ final class Repetition {
     Set<Term> parts = new HashSet<>();
     Term.parts(terms).forEach(parts::add);
     parts.retainAll(new HashSet<>(before.values().stream().map(HeldValue::term).toList()));
+    parts.removeAll(steady);
     return parts;
   }
 }

@@ -289,7 +289,7 @@ record Checkpoints(
         Stretch.at(from, length)
             .withDone(length, hits)
             .with(Trait.COUNTS_HITS, counts)
-            .with(Trait.GOES_BACK, first % length != 0);
+            .with(Trait.GOES_BACK, first % length != 0 || first < 0);
     withFolding(view).add(block, List.of(), first + length, out);
   }
 

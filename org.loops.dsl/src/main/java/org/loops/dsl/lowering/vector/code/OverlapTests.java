@@ -1,5 +1,6 @@
 package org.loops.dsl.lowering.vector.code;
 
+import java.math.BigInteger;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -27,6 +28,11 @@ record OverlapTests(List<Hazard> hazards) {
   void ofExtents(Sum<Node> more, long step, Consumer<CodeBuffer> content, CodeBuffer out) {
     Stream<Hazard> crossing = hazards.stream().filter(each -> !each.keepsDistance());
     guard(crossing.map(each -> extents(each, more, step)).toList(), content, out);
+  }
+
+  /** The same for a block that starts so many iterations ahead, whose streams must not meet. */
+  void ofBlock(Sum<Node> ahead, int iterations, Consumer<CodeBuffer> content, CodeBuffer out) {
+    guard(hazards.stream().map(each -> disjoint(each, ahead, iterations)).toList(), content, out);
   }
 
   /** It passes if the value exceeds the limit, or is the exception. */
@@ -64,6 +70,22 @@ record OverlapTests(List<Hazard> hazards) {
         hazard.worksInPlace(iterations)
             ? OptionalLong.of(-unsafe.min().longValue())
             : OptionalLong.empty());
+  }
+
+  private static Test disjoint(Hazard hazard, Sum<Node> ahead, int iterations) {
+    WordRange unsafe =
+        extent(hazard.written(), iterations).plus(extent(hazard.other(), iterations).negated());
+    long gain = (long) hazard.other().stream.stride() - hazard.written().stream.stride();
+    return new Test(
+        apart(hazard).plus(ahead.times(gain)).plus(-unsafe.min().longValue()),
+        Sum.constant(unsafe.size().longValue()),
+        OptionalLong.empty());
+  }
+
+  private static WordRange extent(StreamAccesses accesses, int iterations) {
+    return WordRange.of(0, iterations - 1L)
+        .times(BigInteger.valueOf(accesses.stream.stride()))
+        .plus(WordRange.of(accesses.touched().first(), accesses.touched().last()));
   }
 
   /**

@@ -9,7 +9,9 @@ import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.analysis.Sum;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.plan.BlockCode;
 import org.loops.dsl.lowering.vector.plan.ReadBoundary;
 import org.loops.dsl.lowering.vector.plan.VectorPlan;
@@ -78,6 +80,11 @@ final class StageCode {
     Statement.Label single = new Statement.Label();
     Consumer<CodeBuffer> unrolled = blocks(unroll > 1 ? unroll : 0, several);
     Consumer<CodeBuffer> block = blocks(1, single);
+    boolean overlaps = isMain ? plan.overlaps() : plan.overlap() == VectorPlan.Overlap.EACH;
+    Consumer<CodeBuffer> last =
+        overlaps && !plan.hazards().isEmpty()
+            ? overlapIfApart(single)
+            : some -> overlap(block, some);
     boolean repeats = isMain || !plan.hazards().isEmpty();
     code.begin(repeats, out);
     checkpoints.started(out);
@@ -97,9 +104,9 @@ final class StageCode {
           } else {
             step(block, 1, open);
           }
-          if ((isMain || plan.iteration().search().isPresent()) && plan.overlaps()) {
+          if (overlaps) {
             checkpoints.joinNearEnd(length, open);
-            open.when(progress.has(1), some -> overlap(block, some));
+            open.when(progress.has(1), last);
           }
         };
     if (!plan.iteration().isPureSearch()) {
@@ -157,6 +164,21 @@ final class StageCode {
     blocks.accept(out);
     progress.advance((long) count * length, out);
     out.advance(progress.left(), -progress.unit() * count * length);
+  }
+
+  /**
+   * The validator must see it go back and through the block in one step, as the block's start says.
+   */
+  private Consumer<CodeBuffer> overlapIfApart(Statement.Label decided) {
+    Consumer<CodeBuffer> block = blocks(List.of(-length), decided);
+    Sum<Node> start = Sum.term(plan.iteration().graph().word(progress.left())).plus(-length);
+    Consumer<CodeBuffer> last =
+        out -> {
+          progress.advance(progress.left(), out);
+          block.accept(out);
+          out.assign(progress.left(), out.constant(0));
+        };
+    return out -> new OverlapTests(plan.hazards()).ofBlock(start, length, last, out);
   }
 
   private void overlap(Consumer<CodeBuffer> block, CodeBuffer out) {

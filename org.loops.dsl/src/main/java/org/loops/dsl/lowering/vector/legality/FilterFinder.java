@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.BinaryOp;
@@ -48,18 +49,23 @@ final class FilterFinder {
     this.declassifies = declassifies;
   }
 
-  /** Whether a branch on data stores at an index that it sets too, as that of a filter does. */
-  static boolean isIn(List<Statement> body, Uniformity uniformity) {
+  /**
+   * Whether a branch stores at an index that it sets too, and that depends on data or is carried.
+   */
+  static boolean isIn(List<Statement> body, Uniformity uniformity, Set<Variable> carried) {
     return Statement.flatten(body).stream()
         .anyMatch(
             each ->
                 each instanceof Statement.If branch
-                    && !uniformity.isUniform(branch.condition())
-                    && appends(branch));
+                    && appends(
+                        branch,
+                        variable ->
+                            carried.contains(variable)
+                                || !uniformity.isUniform(branch.condition())));
   }
 
-  static boolean appends(Statement.If branch) {
-    Set<Variable> written = Effects.within(branch).writes();
+  static boolean appends(Statement.If branch, Predicate<Variable> mayCount) {
+    Set<Variable> written = Sets.filter(Effects.within(branch).writes(), mayCount::test);
     return Statement.flatten(List.of(branch)).stream()
         .flatMap(each -> each.targets().stream())
         .flatMap(target -> target.operands().stream())

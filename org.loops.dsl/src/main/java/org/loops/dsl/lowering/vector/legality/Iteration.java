@@ -111,10 +111,16 @@ public record Iteration(
 
   /** Whether running it a second time changes nothing. */
   public boolean isIdempotent() {
+    return isIdempotentApart()
+        && streams.stream().filter(StreamAccesses::writes).noneMatch(this::meetsLoads);
+  }
+
+  /** The same, where different streams do not meet. */
+  public boolean isIdempotentApart() {
     return inductions.size() == 1
         && filters.isEmpty()
         && reductions.stream().allMatch(Reduction::isIdempotent)
-        && streams.stream().filter(StreamAccesses::writes).noneMatch(this::meetsLoads);
+        && streams.stream().noneMatch(each -> each.writes() && each.reads());
   }
 
   public boolean meetsLoads(StreamAccesses stores) {

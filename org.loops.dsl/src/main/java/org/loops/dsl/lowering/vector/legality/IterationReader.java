@@ -107,7 +107,7 @@ public final class IterationReader {
             });
     List<ArrayGroup> written = ArrayGroup.writtenIn(body);
     Uniformity uniformity = new Uniformity(body, written, moving);
-    boolean filters = setting.search().isEmpty() && FilterFinder.isIn(body, uniformity);
+    boolean filters = setting.search().isEmpty() && FilterFinder.isIn(body, uniformity, handedOn);
     if (filters) {
       handedOn.addAll(setInSomeIterations(body, steps));
     }

@@ -53,7 +53,7 @@ record Segmentation(List<Statement> skeleton, Set<Variable> scalars) {
   /** The body of a filter is one segment, in which all lanes go through both sides of a branch. */
   static Segmentation ofFilter(List<Statement> body, Uniformity uniformity, Site loop) {
     for (Statement statement : body) {
-      if (statement instanceof Statement.If branch && !FilterFinder.appends(branch)) {
+      if (statement instanceof Statement.If branch && !FilterFinder.appends(branch, any -> true)) {
         requireUniform(branch, uniformity);
       }
     }

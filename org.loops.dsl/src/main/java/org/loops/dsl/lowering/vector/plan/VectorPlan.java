@@ -13,18 +13,30 @@ import org.loops.dsl.lowering.vector.legality.Traversal;
  * and the rest in the plain loop.
  *
  * @param stages none if the loop has too few iterations
- * @param overlaps whether one more block of the first stage, which repeats some iterations, does
- *     the rest
  * @param warning why its blocks do not fill their registers
  */
 public record VectorPlan(
     Iteration iteration,
     Traversal traversal,
     List<Stage> stages,
-    boolean overlaps,
+    Overlap overlap,
     ReadAhead.Limits limits,
     List<Dependences.Hazard> hazards,
     Optional<Diagnostic> warning) {
+  /**
+   * After which stages one more of their blocks, which repeats some iterations, does the rest.
+   * Where streams may meet, it does so only if they are apart in that block.
+   */
+  public enum Overlap {
+    NONE,
+    FIRST,
+    EACH
+  }
+
+  public boolean overlaps() {
+    return overlap != Overlap.NONE;
+  }
+
   /** Blocks of so many iterations. */
   public record Stage(
       int iterations,

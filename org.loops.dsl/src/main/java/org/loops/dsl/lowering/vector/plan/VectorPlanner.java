@@ -14,6 +14,7 @@ import org.loops.dsl.lowering.vector.legality.Dependences;
 import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.Traversal;
 import org.loops.dsl.lowering.vector.plan.BlockCode.Tuning;
+import org.loops.dsl.lowering.vector.plan.VectorPlan.Overlap;
 import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
 
 /**
@@ -36,6 +37,9 @@ public final class VectorPlanner {
   /** A plain iteration with a table takes as long as a block, so few may remain. */
   private static final int TABLE_TAILS = 4;
 
+  /** About so many instructions lead into a loop and out of it. */
+  private static final int LOOP_OVERHEAD = 16;
+
   private final int free;
   private final int all;
   private final VectorUnit unit;
@@ -56,7 +60,7 @@ public final class VectorPlanner {
     if (count < 2) {
       // No iteration has a next one to depend on it, as in the last layer of a transform.
       return new VectorPlan(
-          given, traversal, List.of(), false, limits, List.of(), Optional.empty());
+          given, traversal, List.of(), Overlap.NONE, limits, List.of(), Optional.empty());
     }
     int longest =
         traversal.iterations().isEmpty() ? count : Math.max(0, count - limits.peeledLast());
@@ -71,35 +75,62 @@ public final class VectorPlanner {
         throw new Refusal(
             report(candidates).orElseThrow().explain(site, Code.TOO_MANY_VECTORS, "this loop"));
       }
-      return new VectorPlan(iteration, traversal, List.of(), false, limits, List.of(), warning);
+      return new VectorPlan(
+          iteration, traversal, List.of(), Overlap.NONE, limits, List.of(), warning);
     }
     Stage main = candidates.best().orElseThrow();
     boolean isExact = isKnown && dependences.hazards().isEmpty();
-    boolean overlaps =
-        iteration.isIdempotent()
-            && dependences.hazards().isEmpty()
-            && !iteration.isImpureSearch()
-            && (Math.abs(traversal.step()) == 1 || (isExact && iteration.search().isEmpty()))
-            && !(isKnown && longest % main.iterations() == 0);
+    List<Stage> smaller =
+        Lists.reverse(candidates.stages).stream()
+            .filter(each -> each.iterations() < main.iterations())
+            .toList();
+    int shortest = main.iterations() >> tails(iteration, main);
+    List<Stage> tails = smaller.stream().filter(each -> each.iterations() >= shortest).toList();
+    boolean isWhole = isKnown && longest % main.iterations() == 0;
+    Overlap overlap =
+        isWhole || !(Math.abs(traversal.step()) == 1 || (isExact && iteration.search().isEmpty()))
+            ? Overlap.NONE
+            : overlap(iteration, dependences, areDear(tails, main));
     List<Stage> stages = new ArrayList<>(List.of(unrolled(main, longest, candidates)));
-    int tails = tails(iteration, main);
-    for (Stage smaller : Lists.reverse(candidates.stages)) {
-      boolean isNeeded =
+    if (!(isWhole || (isExact && overlap != Overlap.NONE))) {
+      stages.addAll(
           isExact
-              ? !overlaps && (longest & smaller.iterations()) != 0
-              : !isKnown || (!overlaps && longest % main.iterations() != 0);
-      if (smaller.iterations() < main.iterations()
-          && isNeeded
-          && (isExact || smaller.iterations() >= main.iterations() >> tails)) {
-        stages.add(smaller);
-      }
+              ? smaller.stream().filter(each -> (longest & each.iterations()) != 0).toList()
+              : tails);
     }
     return new VectorPlan(
-        iteration, traversal, stages, overlaps, limits, dependences.hazards(), warning);
+        iteration, traversal, stages, overlap, limits, dependences.hazards(), warning);
+  }
+
+  /** An overlapping block is another copy of the code, and may need a test of its addresses. */
+  private static Overlap overlap(
+      Iteration iteration, Dependences dependences, boolean areTailsDear) {
+    if (iteration.isImpureSearch()) {
+      return Overlap.NONE;
+    }
+    if (iteration.isIdempotent() && dependences.hazards().isEmpty()) {
+      return areTailsDear || iteration.search().isPresent() ? Overlap.EACH : Overlap.FIRST;
+    }
+    boolean isRaw =
+        dependences.hazards().stream().allMatch(each -> each.written().stream.array().isEmpty());
+    return areTailsDear
+            && isRaw
+            && iteration.isIdempotentApart()
+            && !iteration.isSegmented()
+            && !iteration.skipsLoads()
+        ? Overlap.EACH
+        : Overlap.NONE;
+  }
+
+  /** Whether one block of each smaller length takes much longer than two whole ones. */
+  private static boolean areDear(List<Stage> tails, Stage main) {
+    int all = tails.stream().mapToInt(each -> each.estimate().instructions()).sum();
+    return all > 2 * main.estimate().instructions() + LOOP_OVERHEAD;
   }
 
   /**
-   * How often a smaller block may halve the main one. Each takes code, and folds its reductions.
+   * How often a smaller block may halve the main one. Each takes code, and folds its reductions,
+   * which pays down to four iterations.
    */
   private static int tails(Iteration iteration, Stage main) {
     boolean searches = iteration.search().isPresent();
@@ -107,7 +138,7 @@ public final class VectorPlanner {
       return TABLE_TAILS;
     }
     if (!iteration.reductions().isEmpty()) {
-      return 1;
+      return Math.max(1, Integer.numberOfTrailingZeros(main.iterations()) - 2);
     }
     return searches || main.estimate().instructions() > LONG_BLOCK ? 2 : 3;
   }
