@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Table;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -309,9 +310,7 @@ final class CatchUp {
       last = iterations.at(start, done, source);
       source = iterations.throughIteration(last);
       if (!lockstep.rehearsal().skips()) {
-        for (Map.Entry<Location, Term> each : appended.row(done).entrySet()) {
-          takeOverAppended(last, each.getKey(), each.getValue());
-        }
+        takeOverAppended(last, appended.row(done));
       }
     }
     iterations.at(start, count, source);
@@ -422,21 +421,26 @@ final class CatchUp {
   }
 
   /** What an iteration appends depends on all before it, so each is compared by itself. */
-  private void takeOverAppended(Path before, Location own, Term term) {
-    Location location = lockstep.source().find(own.key()).orElseThrow();
-    HeldValue old = source.get(location).orElseThrow();
-    boolean isPlain =
-        ByteArrays.isArray(term)
-            ? new GuardedWrites(
-                    logic,
-                    guard,
-                    before.get(location).map(HeldValue::term).orElse(logic.arrays().undefined()))
-                .agree(old.term(), term)
-            : logic.prover().provesHere(guard, old.term(), term, 0, Effort.FULL);
-    if (!isPlain && !lockstep.isSame(guard, old, old.with(term), Effort.FULL)) {
-      throw differs(location, old.term(), term);
+  private void takeOverAppended(Path before, Map<Location, Term> appended) {
+    GuardedWrites writes = new GuardedWrites(logic, guard);
+    Comparator<Location> arraysFirst =
+        Comparator.comparing(own -> !ByteArrays.isArray(appended.get(own)));
+    for (Location own : appended.keySet().stream().sorted(arraysFirst).toList()) {
+      Location location = lockstep.source().find(own.key()).orElseThrow();
+      HeldValue old = source.get(location).orElseThrow();
+      Term term = appended.get(own);
+      boolean isAlike =
+          ByteArrays.isArray(term)
+              ? writes.agree(
+                  old.term(),
+                  term,
+                  before.get(location).map(HeldValue::term).orElse(logic.arrays().undefined()))
+              : writes.agree(old.term(), term);
+      if (!isAlike && !lockstep.isSame(guard, old, old.with(term), Effort.FULL)) {
+        throw differs(location, old.term(), term);
+      }
+      source.set(location, old.with(logic.name(term)));
     }
-    source.set(location, old.with(logic.name(term)));
   }
 
   private Unproved differs(Location location, Term ofSource, Term ofTarget) {
