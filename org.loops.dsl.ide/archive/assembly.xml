@@ -30,6 +30,10 @@
       <outputDirectory>lib</outputDirectory>
     </fileSet>
     <fileSet>
+      <directory>../src/release/share</directory>
+      <outputDirectory>share</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>../eclipse/target</directory>
       <outputDirectory>share/loopc/eclipse</outputDirectory>
       <includes>
@@ -48,6 +52,8 @@
         <include>examples/*.c</include>
         <include>examples/*.h</include>
         <include>examples/mlkem768/*</include>
+        <include>examples/library/*.*</include>
+        <include>examples/library/kernel/*</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -21,7 +21,7 @@ class ExamplesTest {
   private static final Path EXAMPLES = Tools.ROOT.resolve("examples");
 
   static List<Path> examples() {
-    return Tools.filesUnder(EXAMPLES, ".jazz");
+    return Tools.filesUnder(EXAMPLES, ".jazz").stream().filter(each -> each.getParent().equals(EXAMPLES)).toList();
   }
 
   @ParameterizedTest

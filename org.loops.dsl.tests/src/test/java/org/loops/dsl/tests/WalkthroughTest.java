@@ -1,5 +1,9 @@
 package org.loops.dsl.tests;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import org.junit.jupiter.api.Test;
+import java.util.ArrayList;
+import java.util.List;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
@@ -25,6 +29,7 @@ class WalkthroughTest {
   private static final Installation LOOPC = new Installation();
 
   private final Path folder = Tools.directory();
+  private final List<String> saved = new ArrayList<>();
 
   @AfterAll
   static void stopTheServer() throws IOException {
@@ -43,6 +48,23 @@ class WalkthroughTest {
         "validation.md"
       })
   void thePageIsTrue(String name) {
+    follow(name);
+  }
+
+  @Test
+  void thePageOnShippingBuildsTheExampleLibrary() {
+    List<String> tools = List.of("cmake", "make", "cargo", "qemu-x86_64");
+    assumeTrue(tools.stream().allMatch(Tools::isInstalled), "one of " + tools + " is not installed");
+    follow("shipping.md");
+    String page = Tools.read(Tools.ROOT.resolve("docs/shipping.md"));
+    Path example = Tools.ROOT.resolve("examples/library");
+    assertThat(saved).isNotEmpty();
+    for (String file : saved) {
+      assertThat(page).contains(Tools.read(example.resolve(file)) + "```");
+    }
+  }
+
+  private void follow(String name) {
     String page = Tools.read(Tools.ROOT.resolve("docs").resolve(name));
     assertThat(page).contains("```console\n");
     for (MatchResult block : BLOCK.matcher(page).results().toList()) {
@@ -56,8 +78,10 @@ class WalkthroughTest {
   }
 
   private void save(String source) {
-    assertThat(source).startsWith("// ");
-    Tools.write(folder.resolve(source.substring("// ".length(), source.indexOf('\n'))), source);
+    assertThat(source).containsMatch("^(//|#) ");
+    String name = source.substring(source.indexOf(' ') + 1, source.indexOf('\n'));
+    Tools.write(folder.resolve(name), source);
+    saved.add(name);
   }
 
   private void type(String console) {

@@ -45,6 +45,7 @@ class SettingsTest {
         "{'compilerFlags': ['-I']} | loopc.compilerFlags | -I",
         "{'compilerFlags': ['-I', 'Keccak']} | loopc.compilerFlags | NAME=DIR",
         "{'compilerFlags': ['-system', 'plan9']} | loopc.compilerFlags | plan9",
+        "{'compilerFlags': ['-march=i386']} | loopc.compilerFlags | the levels are",
         "{'compilerFlags': '-intel'} | loopc.compilerFlags | a list of strings",
         "{'compilerFlags': ['-wea', null]} | loopc.compilerFlags | a list of strings",
         "{'includePaths': ['A=a']} | loopc.includePaths | an object",
@@ -83,6 +84,31 @@ class SettingsTest {
                 project, section.replace("TEST", project.directory().getFileName().toString())))
         .isEmpty();
     assertThat(project.open("from Lib require \"a.jinc\"").diagnostics()).isEmpty();
+  }
+
+  @Test
+  void theLevelAndTheParamsApply(Project project) {
+    Buffer main =
+        project.open(
+            """
+            param int N = 1;
+            export fn f(reg u64 p n) -> reg u64 {
+              reg u64 i, total;
+              total = N;
+              for i = 0 to n { total += [p + 8 * i]; }
+              ?{}, total = #POPCNT(total);
+              return total;
+            }
+            """);
+    assertThat(main.actions("for i")).hasSize(1);
+
+    configure(project, "{'compilerFlags': ['-march=x86-64']}");
+    assertThat(main.codes()).containsExactly("E0508");
+
+    configure(project, "{'compilerFlags': ['-march=x86-64-v2', '-DN=77']}");
+    assertThat(main.diagnostics()).isEmpty();
+    assertThat(main.actions("for i")).isEmpty();
+    assertThat(get(project.editor().server().assembly(main.id())).toString()).contains("$77");
   }
 
   @Test

@@ -93,6 +93,10 @@ public final class Build {
     return checked().source().symbols();
   }
 
+  public boolean runsVectorLoops() {
+    return options.target().features().runsVectorLoops();
+  }
+
   public Program program() {
     return checked().source().program();
   }
