@@ -20,8 +20,11 @@ import org.loops.dsl.tests.harness.Tools;
 class ExamplesTest {
   private static final Path EXAMPLES = Tools.ROOT.resolve("examples");
 
+  /** The library has a page of its own, which builds it. */
   static List<Path> examples() {
-    return Tools.filesUnder(EXAMPLES, ".jazz").stream().filter(each -> each.getParent().equals(EXAMPLES)).toList();
+    return Tools.filesUnder(EXAMPLES, ".jazz").stream()
+        .filter(each -> !each.startsWith(EXAMPLES.resolve("library")))
+        .toList();
   }
 
   @ParameterizedTest

@@ -1,18 +1,18 @@
 package org.loops.dsl.tests;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import org.junit.jupiter.api.Test;
-import java.util.ArrayList;
-import java.util.List;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.tests.harness.Installation;
@@ -54,7 +54,8 @@ class WalkthroughTest {
   @Test
   void thePageOnShippingBuildsTheExampleLibrary() {
     List<String> tools = List.of("cmake", "make", "cargo", "qemu-x86_64");
-    assumeTrue(tools.stream().allMatch(Tools::isInstalled), "one of " + tools + " is not installed");
+    assumeTrue(
+        tools.stream().allMatch(Tools::isInstalled), "one of " + tools + " is not installed");
     follow("shipping.md");
     String page = Tools.read(Tools.ROOT.resolve("docs/shipping.md"));
     Path example = Tools.ROOT.resolve("examples/library");

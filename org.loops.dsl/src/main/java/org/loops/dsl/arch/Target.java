@@ -48,6 +48,9 @@ public interface Target {
   /** What a processor needs to hold a word of that width in a register. */
   List<Feature> featuresOfWords(int bits);
 
+  /** By which a debugger finds the register. */
+  int dwarfNumber(Register register);
+
   /** The width of the registers of a bank. */
   int bits(Bank bank);
 

@@ -73,6 +73,10 @@ public record AssemblyOptions(
     return new ExportSymbols(platform(), symbolPrefix, hidden);
   }
 
+  boolean describesVariables() {
+    return debug && platform().isElf();
+  }
+
   Platform platform() {
     return system.equals("macosx") ? Platform.MACOS : Platform.LINUX;
   }

@@ -16,6 +16,7 @@ import org.loops.dsl.Pipeline;
 import org.loops.dsl.Product;
 import org.loops.dsl.Step;
 import org.loops.dsl.arch.Target;
+import org.loops.dsl.backend.debug.DebugNotes;
 import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.checks.bounds.ConstantBounds;
 import org.loops.dsl.diagnostics.Reporter;
@@ -114,6 +115,11 @@ public final class Driver {
     Program sliced = Slicing.slice(source.program(), run.options().slice());
 
     run.evidence.ifPresent(kept -> kept.typed = sliced);
+    if (run.options().target().describesVariables()) {
+      Path folder = run.options().source().sources().absolute(Path.of(""));
+      run.debug =
+          Optional.of(new DebugNotes(sliced, source.files().get(0).name(), folder.toString()));
+    }
     Optional<Assembly> assembly = Passes.TABLE.run(sliced, run);
     assembly.ifPresent(text -> Passes.VALIDATION.run(text, run));
     Map<Product, String> products =

@@ -7,6 +7,7 @@ import org.loops.dsl.Pass;
 import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.backend.BackEnd.Phase;
 import org.loops.dsl.backend.Hints;
+import org.loops.dsl.backend.debug.VariableTracker;
 import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.backend.emit.AssemblySyntax;
 import org.loops.dsl.backend.emit.Emission;
@@ -16,6 +17,7 @@ import org.loops.dsl.backend.frames.FramedProgram;
 import org.loops.dsl.backend.frames.Zeroization;
 import org.loops.dsl.backend.select.Selection;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.machine.Holdings;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachinePrinter;
@@ -48,6 +50,10 @@ record MachinePasses(BackEnd backEnd) {
     AssemblySyntax syntax = backEnd.syntax(file.platform(), file.intel());
     Emission emission =
         new Emission(syntax, file.symbols(), file.debug(), run.options().optimise());
+    run.debug.ifPresent(
+        notes ->
+            emission.describeVariables(
+                text -> new VariableTracker(notes, backEnd.target(), run.convention(), text)));
     Assembly assembly = emission.file(code);
     run.features = NeededFeatures.of(code);
     run.evidence.ifPresent(kept -> kept.hints = kept.frames.of(code, emission));
@@ -94,7 +100,8 @@ record MachinePasses(BackEnd backEnd) {
         backEnd.target(),
         run.convention(),
         run.reporter(),
-        run.observer().registers());
+        run.observer().registers(),
+        run.debug.map(Holdings.Listener.class::cast));
   }
 
   private FramedProgram layOutFrames(MachineProgram code, Run run) {

@@ -16,6 +16,7 @@ import org.loops.dsl.Step;
 import org.loops.dsl.Validation;
 import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Feature;
+import org.loops.dsl.backend.debug.DebugNotes;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
@@ -39,6 +40,7 @@ final class Run {
   Analysis analysis;
   Program source;
   final Optional<Evidence> evidence;
+  Optional<DebugNotes> debug = Optional.empty();
   Optional<Validation> validation = Optional.empty();
   Optional<SafetyChecker.Report> safety = Optional.empty();
   Optional<String> plain = Optional.empty();

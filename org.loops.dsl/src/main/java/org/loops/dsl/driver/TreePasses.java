@@ -95,12 +95,16 @@ final class TreePasses {
 
   /** A dropped wipe does no harm where every export function clears its stack. */
   private static Program removeDeadCode(Program program, Run run) {
-    return run.options().target().stackZero().isPresent()
-        ? DeadCode.remove(program)
-        : DeadCode.removeAndWarnOfWipes(program, run.reporter());
+    Program pruned =
+        run.options().target().stackZero().isPresent()
+            ? DeadCode.remove(program)
+            : DeadCode.removeAndWarnOfWipes(program, run.reporter());
+    run.debug.ifPresent(notes -> notes.pruned(program, pruned));
+    return pruned;
   }
 
-  private static LaidOutProgram layOutAndKeepFrames(Program expanded, Run run) {
+  private static LaidOutProgram layOutAndKeepFrames(Program given, Run run) {
+    Program expanded = run.debug.map(notes -> notes.withOwnSites(given)).orElse(given);
     run.evidence.ifPresent(kept -> kept.expanded = expanded);
     LaidOutProgram laidOut = layOut(expanded, run.reporter());
     run.frames = laidOut.frames();
@@ -110,6 +114,7 @@ final class TreePasses {
   private static LaidOutProgram removeDeadAddresses(LaidOutProgram laidOut, Run run) {
     LaidOutProgram pruned = laidOut.with(DeadCode.remove(laidOut.program()));
     run.evidence.ifPresent(kept -> kept.laidOut = pruned);
+    run.debug.ifPresent(notes -> notes.laidOut(laidOut, pruned.program()));
     return pruned;
   }
 

@@ -98,11 +98,15 @@ final class CallFrame implements Statement.Visitor<Void> {
 
   private void run(Site owner, List<Statement> block) {
     interpreter.spend(1, owner.span());
+    store.show(owner);
     for (Statement statement : block) {
       site = statement.site();
       interpreter.spend(1, site.span());
+      store.show(site);
       statement.accept(this);
+      store.show(statement.site());
     }
+    store.show(owner);
     site = owner;
   }
 

@@ -10,6 +10,7 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Bounds;
@@ -44,6 +45,10 @@ final class Store {
     return place.type() instanceof Type.Array
         ? content
         : new RuntimeValue.Numeric(content.number().orElseThrow(() -> withoutValue(place)));
+  }
+
+  void show(Site statement) {
+    interpreter.trace().passes(statement, variables);
   }
 
   boolean hasValue(Variable variable) {

@@ -16,7 +16,7 @@ public record LaidOutProgram(
     Map<Variable, Placement> placements) {
   /**
    * Where a variable of the expanded program went: a stack array so many bytes into another or into
-   * a global, and a {@code stack ptr} into the word that holds its address.
+   * a global, and a pointer into the word that holds its address.
    */
   public record Placement(Variable owner, int offset) {}
 

@@ -51,6 +51,11 @@ final class AddressLowering implements Rewriter {
         function.parameters().stream().map(this::word).toList(), results, block(function.body()));
   }
 
+  /** Those that it has given to pointers so far. */
+  Map<Variable, Variable> words() {
+    return words;
+  }
+
   /** The word that holds a pointer. Any other variable stays itself. */
   Variable word(Variable variable) {
     if (!variable.storage().isPointer()) {

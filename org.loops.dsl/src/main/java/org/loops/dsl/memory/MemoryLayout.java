@@ -58,10 +58,9 @@ public final class MemoryLayout {
         new FramePacking(pointer.bytes(), modes.shortReach())
             .pack(function, lives, aliases, lowering::word);
     frames.put(function.name(), frame);
+    lowering.words().forEach((variable, word) -> placements.put(variable, new Placement(word, 0)));
     for (Variable variable : lives.keySet()) {
-      if (variable.storage() == Storage.STACK_PTR) {
-        placements.put(variable, new Placement(lowering.word(variable), 0));
-      } else if (variable.storage() == Storage.STACK && variable.isArray()) {
+      if (variable.storage() == Storage.STACK && variable.isArray()) {
         placements.put(
             variable,
             new Placement(

@@ -11,6 +11,7 @@ import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.ControlFlow;
+import org.loops.dsl.machine.Holdings;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.RegisterListener;
@@ -19,14 +20,21 @@ import org.loops.dsl.machine.RegisterListener;
 public final class Allocation {
   private Allocation() {}
 
-  /** The typed {@code source} only serves to say what would help, if the values do not fit. */
+  /**
+   * Drops the functions whose values do not fit.
+   *
+   * @param source typed; it only serves to say what would help, if the values do not fit
+   * @param debugger is told what the registers hold before each instruction, and gives it a new
+   *     site
+   */
   public static MachineProgram allocate(
       MachineProgram program,
       Program source,
       Target target,
       Abi abi,
       Reporter reporter,
-      RegisterListener listener) {
+      RegisterListener listener,
+      Optional<Holdings.Listener> debugger) {
     Registers registers = new Registers(target, abi);
     List<Procedure> prepared = program.functions().stream().map(Preparation::prepare).toList();
     Map<String, Convention> conventions = new HashMap<>();
@@ -44,8 +52,13 @@ public final class Allocation {
       Optional<List<Block>> blocks = reporter.attempt(assignment::run);
       if (blocks.isPresent()) {
         conventions.put(procedure.name(), assignment.convention(blocks.get()));
-        new Checker(procedure.function(), conventions, target, abi).check(blocks.get());
-        allocated.add(procedure.function().withBlocks(ControlFlow.simplify(blocks.get())));
+        Optional<Whereabouts> witness =
+            debugger.map(each -> new Whereabouts(procedure.function(), each));
+        Checker checker = new Checker(procedure.function(), conventions, target, abi);
+        witness.ifPresent(checker::showTo);
+        checker.check(blocks.get());
+        List<Block> code = witness.map(seen -> seen.noted(blocks.get())).orElse(blocks.get());
+        allocated.add(procedure.function().withBlocks(ControlFlow.simplify(code)));
       }
     }
     return program.withFunctions(allocated);

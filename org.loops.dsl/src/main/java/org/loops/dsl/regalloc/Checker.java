@@ -29,6 +29,17 @@ import org.loops.dsl.machine.Value;
  * only the code before and after, the instruction table and the conventions.
  */
 public final class Checker {
+  /** Follows the run. It sees a block as often as the checker, and last with the final state. */
+  interface Witness {
+    default void enters(int block) {}
+
+    /** An instruction over values has taken effect. */
+    default void passes(MachineInstruction selected) {}
+
+    /** The state before the block's next allocated instruction, or at last before its branch. */
+    default void sees(Site site, int copiedBits, KnownContents state) {}
+  }
+
   private final MachineFunction before;
   private final Map<String, Convention> conventions;
   private final Target target;
@@ -37,6 +48,8 @@ public final class Checker {
   /** A stand-in for what each register held on entry, which a caller may count on. */
   private final Map<Register, Value> originals = new TreeMap<>(Register.IN_ORDER);
 
+  private Witness witness = new Witness() {};
+
   /** The conventions include that of the function itself. */
   public Checker(
       MachineFunction before, Map<String, Convention> conventions, Target target, Abi external) {
@@ -44,6 +57,10 @@ public final class Checker {
     this.conventions = conventions;
     this.target = target;
     this.external = external;
+  }
+
+  void showTo(Witness other) {
+    witness = other;
   }
 
   /**
@@ -58,7 +75,10 @@ public final class Checker {
       entry.add(register, originals.get(register));
     }
     ObjIntConsumer<KnownContents> transfer =
-        (state, index) -> run(before.blocks().get(index), after.get(index), state);
+        (state, index) -> {
+          witness.enters(index);
+          run(before.blocks().get(index), after.get(index), state);
+        };
     new BlockSolver<>(KnownContents::copy, KnownContents::meet).forward(after, entry, transfer);
   }
 
@@ -78,11 +98,22 @@ public final class Checker {
         boolean isThere = counterpart != null && counterpart.opcode().equals(instruction.opcode());
         require(isThere, "an instruction is missing", instruction.site());
         requireConstraints(counterpart);
-        execute(instruction, counterpart, state);
+        if (instruction.opcode() instanceof Opcode.Enter) {
+          // It has no code, so the parameters are there from the start.
+          execute(instruction, counterpart, state);
+          witness.sees(instruction.site(), 0, state);
+        } else {
+          witness.sees(instruction.site(), 0, state);
+          execute(instruction, counterpart, state);
+        }
       }
+      witness.passes(instruction);
     }
     skipMoves(rest, state)
         .ifPresent(extra -> require(false, "an instruction is new", extra.site()));
+    if (real.ending() instanceof Block.Branch branch) {
+      witness.sees(branch.site(), 0, state);
+    }
   }
 
   private Optional<MachineInstruction> skipMoves(
@@ -91,12 +122,14 @@ public final class Checker {
       MachineInstruction next = rest.next();
       List<Register> to = Operand.registers(next.outputs());
       if (next.opcode() instanceof Opcode.Copy copy) {
+        witness.sees(next.site(), copy.bits(), state);
         move(to, Operand.registers(next.inputs()), copy.bits(), state);
       } else if (next.opcode() instanceof Opcode.Exchange exchange) {
 
         // An exchange is made of arithmetic, which would destroy a register that is named twice.
         boolean arePair = to.get(0) != to.get(1) && to.get(0).bank() == to.get(1).bank();
         require(arePair, "these registers cannot be exchanged", next.site());
+        witness.sees(next.site(), 0, state);
         move(to, List.of(to.get(1), to.get(0)), exchange.bits(), state);
       } else {
         return Optional.of(next);

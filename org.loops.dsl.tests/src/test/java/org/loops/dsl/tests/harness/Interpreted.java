@@ -13,6 +13,7 @@ import org.loops.dsl.interpreter.Interpreter;
 import org.loops.dsl.interpreter.Leakage;
 import org.loops.dsl.interpreter.Memory;
 import org.loops.dsl.interpreter.RuntimeValue;
+import org.loops.dsl.interpreter.Trace;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
@@ -34,6 +35,10 @@ public record Interpreted(Program program, long steps) {
   }
 
   public Outcome call(String symbol, List<Argument> arguments, Leakage leakage) {
+    return call(symbol, arguments, leakage, Trace.NONE);
+  }
+
+  public Outcome call(String symbol, List<Argument> arguments, Leakage leakage, Trace trace) {
     Function function = function(symbol);
     Memory memory = new Memory(List.of());
     List<RuntimeValue> given = new ArrayList<>();
@@ -42,11 +47,12 @@ public record Interpreted(Program program, long steps) {
     }
     Interpreter interpreter =
         new Interpreter(
-            program,
-            memory,
-            new Random(0),
-            new Interpreter.Patience(steps, Long.MAX_VALUE, () -> false),
-            leakage);
+                program,
+                memory,
+                new Random(0),
+                new Interpreter.Patience(steps, Long.MAX_VALUE, () -> false),
+                leakage)
+            .tracedBy(trace);
     List<RuntimeValue> results = Driver.onDeepStack(() -> interpreter.call(function.name(), given));
 
     List<BigInteger> words =

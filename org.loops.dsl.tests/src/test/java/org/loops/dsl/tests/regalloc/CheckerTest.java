@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
@@ -68,7 +69,8 @@ class CheckerTest {
           Driver.TARGET,
           CallingConvention.SYSTEM_V,
           reporter,
-          RegisterListener.NONE);
+          RegisterListener.NONE,
+          Optional.empty());
   private final MachineFunction selected = before.functions().get(1);
   private final MachineFunction allocated = after.functions().get(1);
   private final Convention callee = convention(after.functions().get(0));

@@ -63,7 +63,8 @@ class ComparingBranchTest {
         Driver.TARGET,
         CallingConvention.SYSTEM_V,
         new Reporter(),
-        RegisterListener.NONE);
+        RegisterListener.NONE,
+        Optional.empty());
   }
 
   @Test

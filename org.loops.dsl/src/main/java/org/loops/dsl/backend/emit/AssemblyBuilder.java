@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import org.loops.dsl.backend.debug.DebugText;
 import org.loops.dsl.backend.emit.Assembly.Line;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Global;
@@ -16,7 +17,7 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Datum;
 
 /** Collects the lines of the file. Under {@code -g} it adds source positions. */
-final class AssemblyBuilder {
+final class AssemblyBuilder implements DebugText {
 
   private static final int BYTES_PER_LINE = 16;
 
@@ -25,6 +26,7 @@ final class AssemblyBuilder {
   private final Map<String, Integer> fileNumbers = new HashMap<>();
 
   private Optional<Span> located = Optional.empty();
+  private int debugLabels;
 
   AssemblyBuilder(boolean debug) {
     this.debug = debug;
@@ -37,11 +39,13 @@ final class AssemblyBuilder {
     lines.add(new Line("\t" + text, Optional.of(site)));
   }
 
-  void label(String name) {
+  @Override
+  public void label(String name) {
     lines.add(new Line(name + ":", Optional.empty()));
   }
 
-  void directive(String text) {
+  @Override
+  public void directive(String text) {
     lines.add(new Line("\t" + text, Optional.empty()));
   }
 
@@ -71,11 +75,27 @@ final class AssemblyBuilder {
       return;
     }
     located = Optional.of(span);
+    directive(".loc\t" + fileNumber(span) + " " + span.line() + " " + span.column());
+  }
+
+  @Override
+  public int fileNumber(Span span) {
     String file = span.file().name();
     if (fileNumbers.putIfAbsent(file, fileNumbers.size() + 1) == null) {
       directive(".file\t" + fileNumbers.get(file) + " " + quoted(file));
     }
-    directive(".loc\t" + fileNumbers.get(file) + " " + span.line() + " " + span.column());
+    return fileNumbers.get(file);
+  }
+
+  /** No name of the source gives a label of this form, which the validator knows to pass over. */
+  @Override
+  public String newLabel() {
+    return ".L." + debugLabels++;
+  }
+
+  @Override
+  public void string(String text) {
+    directive(".asciz\t" + quoted(text));
   }
 
   private static String quoted(String text) {

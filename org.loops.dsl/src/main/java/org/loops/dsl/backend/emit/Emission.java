@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.loops.dsl.backend.debug.DebugText;
+import org.loops.dsl.backend.debug.VariableTracker;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
@@ -29,6 +31,7 @@ public final class Emission {
   private final Labels labels;
 
   private final Set<String> symbols = new HashSet<>();
+  private Optional<VariableTracker> variables = Optional.empty();
 
   /**
    * An instance prints one program.
@@ -61,6 +64,11 @@ public final class Emission {
     }
   }
 
+  /** Has the file describe the variables too. */
+  public void describeVariables(java.util.function.Function<DebugText, VariableTracker> tracker) {
+    variables = Optional.of(tracker.apply(out));
+  }
+
   public Assembly file(MachineProgram program) {
     program.functions().forEach(this::reserveSymbols);
     syntax.opening().forEach(out::directive);
@@ -71,6 +79,7 @@ public final class Emission {
       out.directive(platform.isElf() ? ".section\t.rodata" : ".const");
       out.data(program.data(), labels);
     }
+    variables.ifPresent(VariableTracker::finish);
     if (platform.isElf()) {
       out.blankLine();
       syntax.notes().forEach(out::directive);
@@ -118,7 +127,9 @@ public final class Emission {
     }
     out.label(symbol);
     out.label(labels.ofFunction(function.name()));
+    variables.ifPresent(tracker -> tracker.enter(function, symbol));
     blocks(function);
+    variables.ifPresent(VariableTracker::leave);
     if (platform.isElf()) {
       out.directive(".size\t" + symbol + ", . - " + labels.ofFunction(function.name()));
     }
@@ -142,6 +153,7 @@ public final class Emission {
     }
     for (int index = 0; index < function.blocks().size(); index++) {
       Block block = function.blocks().get(index);
+      variables.ifPresent(tracker -> tracker.startBlock(block));
       out.align(block.alignment());
       if (blockLabels.containsKey(index)) {
         out.label(blockLabels.get(index));
@@ -150,6 +162,7 @@ public final class Emission {
         if (instruction.opcode() instanceof Opcode.Unwind unwind) {
           out.unwind(UnwindDirectives.of(unwind.rule(), syntax));
         } else {
+          variables.ifPresent(tracker -> tracker.before(instruction));
           out.instruction(
               syntax.instruction(instruction, each -> label(each, blockLabels)),
               instruction.site());

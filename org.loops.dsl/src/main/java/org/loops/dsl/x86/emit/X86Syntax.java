@@ -11,6 +11,7 @@ import org.loops.dsl.arch.Spelling;
 import org.loops.dsl.backend.emit.AssemblySyntax;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Operand;
+import org.loops.dsl.x86.isa.X86;
 
 /** The two dialects of the GNU assembler. */
 public record X86Syntax(boolean intel, boolean isElf) implements AssemblySyntax {
@@ -45,7 +46,7 @@ public record X86Syntax(boolean intel, boolean isElf) implements AssemblySyntax 
 
   @Override
   public int dwarfStackPointer() {
-    return 7;
+    return X86.TARGET.dwarfNumber(X86.TARGET.stackPointer());
   }
 
   @Override

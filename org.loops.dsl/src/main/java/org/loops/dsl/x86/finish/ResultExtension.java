@@ -2,6 +2,7 @@ package org.loops.dsl.x86.finish;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import org.loops.dsl.arch.Instruction;
@@ -44,22 +45,26 @@ public final class ResultExtension {
         Instruction row =
             InstructionSet.get(
                 bits == 128 ? "VMOVDQA_128" : bits == 32 ? "MOV_32" : "MOVZX_u32u" + bits);
-        Operand source = takeOverCopy(code, register);
-        code.add(MachineInstruction.of(row, List.of(register), List.of(source), leave.site()));
+        Optional<MachineInstruction> copy = takeOverCopy(code, register);
+        Operand source = copy.map(each -> each.inputs().get(0)).orElse(register);
+        code.add(
+            MachineInstruction.of(
+                row, List.of(register), List.of(source), copy.orElse(leave).site()));
       }
     }
     code.add(leave);
     return code;
   }
 
-  /** The register to extend. If the code ends by copying the result, the extension does that. */
-  private static Operand takeOverCopy(List<MachineInstruction> code, Operand register) {
+  /** If the code ends by copying the result, the extension does that. */
+  private static Optional<MachineInstruction> takeOverCopy(
+      List<MachineInstruction> code, Operand register) {
     int last = code.size() - 1;
     boolean copies =
         last >= 0
             && code.get(last).opcode() instanceof Opcode.Copy
             && code.get(last).outputs().contains(register);
-    return copies ? code.remove(last).inputs().get(0) : register;
+    return copies ? Optional.of(code.remove(last)) : Optional.empty();
   }
 
   private static boolean endsWithJunk(List<Block> blocks, int last, Operand register, int bits) {

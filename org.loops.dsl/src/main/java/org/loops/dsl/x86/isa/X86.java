@@ -22,6 +22,17 @@ public enum X86 implements Target {
   /** A global is addressed relative to RIP, which takes no index. */
   private static final AddressModes MODES = new AddressModes(Set.of(1L, 2L, 4L, 8L), false, 128);
 
+  private static final List<Register> DWARF_ORDER =
+      List.of(
+          X86Register.RAX,
+          X86Register.RDX,
+          X86Register.RCX,
+          X86Register.RBX,
+          X86Register.RSI,
+          X86Register.RDI,
+          X86Register.RBP,
+          X86Register.RSP);
+
   @Override
   public Optional<Instruction> instructionFor(Idiom idiom, int bits) {
     return InstructionSet.find(
@@ -109,6 +120,19 @@ public enum X86 implements Target {
   @Override
   public List<Feature> featuresOfWords(int bits) {
     return bits > 128 ? List.of(X86Feature.AVX2) : List.of();
+  }
+
+  /** gdb knows the MMX registers only as those of the x87 unit, whose low bits they are. */
+  @Override
+  public int dwarfNumber(Register register) {
+    return switch (register.bank()) {
+      case GENERAL ->
+          register.number() < DWARF_ORDER.size()
+              ? DWARF_ORDER.indexOf(register)
+              : register.number();
+      case VECTOR -> 17 + register.number() - X86Register.XMM0.number();
+      case MMX -> 33 + register.number() - X86Register.MM0.number();
+    };
   }
 
   @Override

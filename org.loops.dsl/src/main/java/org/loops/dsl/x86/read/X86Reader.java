@@ -30,6 +30,7 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
   private static final Pattern GLOBAL = Pattern.compile("\\.globa?l ([A-Za-z_]\\w*)");
   private static final Pattern ALIGNMENT = Pattern.compile("\\.p2align (\\d|1[0-2])");
   private static final Pattern BLANKS = Pattern.compile("[ \t]+");
+  private static final String STRING = "\"(?:[^\"\\\\]++|\\\\[0-7]{3})*+\"";
   private static final Pattern COMMA = Pattern.compile(",(?![^(]*\\))");
 
   /** What speaks only to debuggers and profilers, or keeps a symbol within its library. */
@@ -40,7 +41,7 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
               "\\.cfi_(?:startproc|re(?:member|store)_state)",
               "\\.cfi_(?:adjust_cfa_offset|def_cfa(?:_register|_offset)?|(?:rel_)?offset|restore|escape) [-\\w%, ]+",
               "\\.loc \\d+ \\d+(?: \\d+)?",
-              "\\.file (?:\\d+ )?\"(?:[^\"\\\\]++|\\\\[0-7]{3})*+\"",
+              "\\.file (?:\\d+ )?" + STRING,
               "\\.(?:hidden|private_extern) [A-Za-z_]\\w*",
               "\\.type " + OperandReader.NAME + ", ?@function",
               "\\.size " + OperandReader.NAME + ", ?\\. ?- ?" + OperandReader.NAME));
@@ -50,13 +51,26 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
   private static final Set<String> NOTES =
       Set.of(".section .note.GNU-stack,\"\",@progbits", ".section .note.gnu.property,\"a\",@note");
 
+  /**
+   * The sections of DWARF are not loaded, and their labels are not entered, so no code can name
+   * one.
+   */
+  private static final Pattern DEBUG_SECTION =
+      Pattern.compile("\\.section \\.debug_(?:info|abbrev|loc|ranges|line),\"\",@progbits");
+
+  private static final Pattern DEBUG_LABEL = Pattern.compile("\\.L\\.\\d+:");
+  private static final Pattern DEBUG_DATA =
+      Pattern.compile(
+          "\\.(?:byte|short|long|quad|uleb128) (?:\\.L\\.|[-+, xa-f\\d])++|\\.asciz " + STRING);
+
   /** Instructions that do nothing, and so have no row. */
   private static final Set<String> IDLE = Set.of("endbr64", "nop");
 
   private enum Section {
     CODE,
     CONSTANTS,
-    NOTE
+    NOTE,
+    DEBUG
   }
 
   private record Pending(Span span, boolean intel) {}
@@ -108,12 +122,14 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
       at = new Span(file, start, end);
       String line = at.text();
       String statement = line.substring(0, Comments.start(line)).trim();
-      if (statement.isEmpty()) {
+      if (statement.isEmpty() || (isElf && DEBUG_LABEL.matcher(statement).matches())) {
         return;
       }
       int first = start + line.indexOf(statement);
       at = new Span(file, first, first + statement.length());
-      if (statement.indexOf(':') >= 0 && !statement.startsWith(".file")) {
+      if (statement.indexOf(':') >= 0
+          && !statement.startsWith(".file")
+          && !statement.startsWith(".asciz")) {
         label(statement);
       } else if (statement.startsWith(".")) {
         directive(BLANKS.matcher(statement).replaceAll(" "));
@@ -137,7 +153,9 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
       require(
           !labels.containsKey(name) && !offsets.containsKey(name),
           "`" + name + "` is defined twice");
-      require(section != Section.NOTE, "a note cannot have a label");
+      require(
+          section == Section.CODE || section == Section.CONSTANTS,
+          "only code and constants can have this label");
       if (section == Section.CODE) {
         labels.put(name, code.size());
         runsOn = Optional.of(at);
@@ -150,6 +168,9 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
       Matcher global = GLOBAL.matcher(text);
       Matcher alignment = ALIGNMENT.matcher(text);
       String name = mnemonic(text);
+      if (section == Section.DEBUG && DEBUG_DATA.matcher(text).matches()) {
+        return;
+      }
       if (CELLS.containsKey(name)) {
         cells(text.substring(name.length()), CELLS.get(name));
       } else if (text.equals(".att_syntax") || text.equals(".intel_syntax noprefix")) {
@@ -160,6 +181,8 @@ public record X86Reader(boolean isElf) implements AssemblyListing.Reader {
         enter(Section.CONSTANTS);
       } else if (isElf && NOTES.contains(text.replace(", ", ","))) {
         enter(Section.NOTE);
+      } else if (isElf && DEBUG_SECTION.matcher(text).matches()) {
+        enter(Section.DEBUG);
       } else if (global.matches()) {
         globals.put(global.group(1), at);
       } else if (alignment.matches()) {

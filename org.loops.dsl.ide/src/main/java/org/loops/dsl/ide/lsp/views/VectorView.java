@@ -40,7 +40,11 @@ public final class VectorView {
   public static Optional<Fix> offer(CheckedFile file, Span cursor) {
     return NestedStatement.innermost(file.statements(), cursor)
         .map(NestedStatement::asking)
-        .filter(at -> isCandidate(at) && file.build().runsVectorLoops() && !mayBeLeftOut(at, file.build().machine()))
+        .filter(
+            at ->
+                isCandidate(at)
+                    && file.build().runsVectorLoops()
+                    && !mayBeLeftOut(at, file.build().machine()))
         .flatMap(
             at ->
                 VectorPass.trial(file.build().program(), at.statement().site())
