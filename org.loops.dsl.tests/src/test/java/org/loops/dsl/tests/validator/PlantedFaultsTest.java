@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
@@ -83,7 +84,7 @@ class PlantedFaultsTest {
 
             @Override
             public void statement(Statement statement, List<Statement> out) {
-              if (Fault.this != LOST_STORE || !statement.site().span().text().startsWith("[p]")) {
+              if (Fault.this != LOST_STORE || !isTheStore(Optional.of(statement.site()))) {
                 out.add(statement.map(this));
               }
             }
@@ -131,7 +132,7 @@ class PlantedFaultsTest {
     }
 
     private static boolean isTheStore(Optional<Site> site) {
-      return site.filter(each -> each.span().text().startsWith("[p]")).isPresent();
+      return site.filter(each -> each.span().text().startsWith("[p")).isPresent();
     }
   }
 
@@ -178,6 +179,26 @@ class PlantedFaultsTest {
         .containsExactly("f", Verdict.DIFFERS, "idle", Verdict.VALIDATED);
     assertThat(proved.result().validation().orElseThrow().showsBug()).isTrue();
     assertThat(proved.result().products()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aFaultInTheInnerLoopOfAVectorLoopIsShownToBeABug(Fault fault) {
+    Path program =
+        Compiled.saved(
+            """
+            export fn f(reg u64 p k) {
+              reg u64 x;
+              #[vector] for reg u64 i = 0 to 4 {
+                x = i;
+                for reg u64 t = 0 to k { x += t + 4660;  [p + 32 * t + 8 * i] = x; }
+              }
+            }
+            """);
+    Compiled proved = revised(program, "vector-loops", fault::in);
+    assertWithMessage("%s", proved.messages())
+        .that(proved.verdicts())
+        .containsExactly("f", Verdict.DIFFERS);
   }
 
   @Test

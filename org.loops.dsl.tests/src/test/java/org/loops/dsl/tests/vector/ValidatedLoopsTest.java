@@ -2,6 +2,8 @@ package org.loops.dsl.tests.vector;
 
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.tests.harness.Dice;
 import org.loops.dsl.tests.harness.Tally;
 
@@ -45,14 +47,18 @@ class ValidatedLoopsTest {
     tally.check("short loops");
   }
 
-  @Test
-  void mostLoopsWithInnerLoopsAreValidated() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void mostLoopsWithInnerLoopsAreValidated(boolean knowsCounts) {
+    String counts = knowsCounts ? "constant" : "mixed";
     Tally tally = new Tally();
-    long first = Long.getLong("seed", 100);
+    long first = Long.getLong("seed", 105);
     for (long seed = first; seed < first + Long.getLong("validated", 3); seed++) {
-      RandomLoop loop = new RandomRounds(new Dice(new SplittableRandom(seed).nextLong()), true);
-      tally.add("rounds" + seed, loop.text().replace("NAME", "f").replace("VECTOR", "#[vector]"));
+      RandomLoop loop =
+          new RandomRounds(new Dice(new SplittableRandom(seed).nextLong()), knowsCounts);
+      tally.add(counts + seed, loop.text().replace("NAME", "f").replace("VECTOR", "#[vector]"));
     }
-    tally.check("vector loops with inner loops", 80);
+    tally.check(
+        "vector loops with inner loops of %s counts".formatted(counts), knowsCounts ? 97 : 85);
   }
 }

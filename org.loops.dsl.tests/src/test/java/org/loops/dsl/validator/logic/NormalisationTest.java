@@ -48,6 +48,9 @@ class NormalisationTest {
               Term.concat(List.of(x, x.isNegative().resize(2, true))),
               x.resize(8, true).or(y.resize(8, false)).equalTo(0),
               x.and(6),
+              Term.concat(List.of(x.add(y).extract(0, 1), x.add(y).extract(1, 2))),
+              Term.concat(List.of(x, y.xor(Term.constant(4, 3))))
+                  .lessThan(Term.concat(List.of(y, x.xor(Term.constant(4, 3)))), true),
               Term.concat(List.of(x.bit(1), y)).apply(Op.ROTATE_LEFT, Term.constant(3, 8)),
               x.shiftRight(Term.constant(1, 8), false).min(Term.constant(3, 3), false),
               Term.concat(List.of(Term.constant(0, 3), x))

@@ -50,6 +50,8 @@ public record Checkpoint(
     ABSORBS,
     /** Paths meet here, and the facts say all that is worth knowing of the position. */
     FORGETS,
+    /** A block starts here, and runs each of its inner loops once for all its iterations. */
+    INTERLEAVES,
     /** This is the head of the plain loop after the blocks. */
     RUNS_PLAINLY,
     /** The search is for several elements, and the block's hits were too few. */
@@ -238,11 +240,26 @@ public record Checkpoint(
             && whole.variable().name().equals(NOTE));
   }
 
-  /** Whether it is marked as a loop inside a block, which the validator is to run out. */
-  public static boolean isInnerLoop(Statement statement) {
-    return statement instanceof Statement.While
+  /** Whether it is marked as a loop or a branch inside a block. */
+  public static boolean isInBlock(Statement statement) {
+    return (statement instanceof Statement.While || statement instanceof Statement.If)
         && statement.site().has(KnownAnnotation.VECTOR)
-        && !statement.isQuantified();
+        && !statement.isQuantified()
+        && !isHint(statement);
+  }
+
+  /** A loop or a branch with that mark. Nothing may take it for a loop over a domain. */
+  public static Statement inBlock(Statement control) {
+    return at(control, control.site().withAnnotations(Annotations.of(KnownAnnotation.VECTOR)));
+  }
+
+  private static Statement at(Statement control, Site site) {
+    if (control instanceof Statement.While loop) {
+      return new Statement.While(
+          loop.before(), loop.condition(), loop.body(), Optional.empty(), site);
+    }
+    Statement.If branch = (Statement.If) control;
+    return new Statement.If(branch.condition(), branch.then(), branch.otherwise(), site);
   }
 
   /** The function without its hints and marks. */
@@ -251,15 +268,8 @@ public record Checkpoint(
         new Rewriter() {
           @Override
           public void statement(Statement statement, List<Statement> out) {
-            if (isInnerLoop(statement) && statement instanceof Statement.While loop) {
-              out.add(
-                  new Statement.While(
-                          loop.before(),
-                          loop.condition(),
-                          loop.body(),
-                          loop.counter(),
-                          loop.site().bare())
-                      .map(this));
+            if (isInBlock(statement)) {
+              out.add(at(statement, statement.site().bare()).map(this));
             } else if (!isHint(statement)) {
               out.add(statement.map(this));
             }

@@ -2,14 +2,11 @@ package org.loops.dsl.validator.execution;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.execution.Frontier.Stop;
-import org.loops.dsl.validator.logic.Guard;
 
 /**
  * A {@code for} of the source, for those who want to run it many iterations at a time. Each path
@@ -19,7 +16,7 @@ import org.loops.dsl.validator.logic.Guard;
 public interface Course {
   int BITS = 72;
 
-  String UNCOUNTED = "comes from a vector loop with an inner loop whose count is not a constant";
+  String UNEVEN = "comes from a vector loop whose iterations may take different ways through it";
 
   /** The name of the place just before a loop, with the way into it as a course. */
   record Entrance(Object loop, Supplier<Point> steps) {
@@ -106,26 +103,24 @@ public interface Course {
   /** Runs one iteration, and gives the executions that stay in the loop. */
   static Optional<Path> iterate(Point.Head head, Path path) {
     Frontier ends = ends(head, path);
+    if (ends.hasBefore(head.latch())) {
+      throw new Unproved(head.origin(), "comes from a vector loop that has a loop or a call");
+    }
     return ends.startsAt(head.latch()) ? Optional.of(ends.takeFirst().path()) : Optional.empty();
   }
 
-  /** The same, with those that leave it. An inner loop is run out, if no path leaves it early. */
+  /** The same, with those that leave it. All stop once one is at a run-time loop. */
   static Frontier ends(Point.Head head, Path path) {
     Frontier paths = new Frontier();
     Point end = new Point.Code(head.latch(), (last, next) -> {});
     paths.add(head.course().orElseThrow().iteration(end), path.under(path.guard()));
-    Map<Position, Guard> entered = new HashMap<>();
     while (paths.hasBefore(head.latch())) {
       Stop stop = paths.takeFirst();
-      Guard guard = stop.path().guard();
-      if (stop.point() instanceof Point.Code code) {
-        code.step().run(stop.path(), paths);
-      } else if (stop.point() instanceof Point.Head inner
-          && entered.computeIfAbsent(inner.position(), key -> guard) == guard) {
-        inner.step().run(stop.path(), paths);
-      } else {
-        throw new Unproved(head.origin(), UNCOUNTED);
+      if (!(stop.point() instanceof Point.Code code)) {
+        paths.add(stop.point(), stop.path());
+        break;
       }
+      code.step().run(stop.path(), paths);
     }
     return paths;
   }

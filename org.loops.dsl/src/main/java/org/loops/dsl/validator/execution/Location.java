@@ -10,6 +10,13 @@ import org.loops.dsl.ir.Variable;
  * {@link Side} makes it, and locations are compared by identity. Trusted.
  */
 public final class Location {
+  private record Lane(Location location, int number) {
+    @Override
+    public String toString() {
+      return location.toString();
+    }
+  }
+
   private final Side side;
   private final int number;
   private final Object key;
@@ -30,7 +37,14 @@ public final class Location {
 
   /** Whether it holds an integer, which no variable of any width can stand for. */
   public boolean isUnbounded() {
-    return key instanceof Variable variable && variable.type() instanceof Type.Int;
+    return key instanceof Lane lane
+        ? lane.location.isUnbounded()
+        : key instanceof Variable variable && variable.type() instanceof Type.Int;
+  }
+
+  /** Where one of several iterations that run side by side keeps its value of this location. */
+  public Location inLane(int lane) {
+    return side.location(new Lane(this, lane));
   }
 
   /** Of two partners that seem as good, one of the same name is the likelier. */

@@ -87,6 +87,13 @@ public final class Obligations {
     return all;
   }
 
+  /** All that the source's safety and its accesses have depended on since the mark. */
+  public List<Term> observedSince(Mark mark, Guard where) {
+    List<Term> all = assumedSince(mark, where);
+    allowedSince(mark).forEach(each -> all.addAll(List.of(each.guard().term(), each.address())));
+    return all;
+  }
+
   public Mark mark() {
     return new Mark(
         logic.assumptions().size(), claims.size(), made.size(), allowed.size(), prospects.size());

@@ -79,7 +79,7 @@ public final class Path {
     HeldValue value = page(location.number() / PAGE)[location.number() % PAGE];
     return value == null
         ? Optional.empty()
-        : Optional.of(value.with(logic.under(guard, value.term())));
+        : Optional.of(value.with(logic.held(guard, value.term())));
   }
 
   /** The word in a location, or junk. */
@@ -123,6 +123,12 @@ public final class Path {
       Guard where = side.tracksDefinedness() ? logic.guard(defined) : Guard.ALWAYS;
       set(location, new HeldValue(word, where, 0));
     }
+  }
+
+  /** Gives a location what another holds, and leaves that one without a value. */
+  public void move(Location from, Location to) {
+    put(to.number(), page(from.number() / PAGE)[from.number() % PAGE]);
+    clear(from);
   }
 
   public void clear(Location location) {

@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.execution;
 
+import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -21,6 +22,11 @@ public final class Position implements Comparable<Position> {
     int[] longer = Arrays.copyOf(numbers, numbers.length + 1);
     longer[numbers.length] = number;
     return new Position(longer);
+  }
+
+  /** The place of the same number within that section. */
+  public Position below(Position section) {
+    return new Position(Ints.concat(section.numbers, numbers));
   }
 
   /** Whether it lies below one of those. */

@@ -44,6 +44,13 @@ final class Aliasing {
     return apart;
   }
 
+  /** Whether a distance is less than 2 GiB in either direction, as it is within an array. */
+  boolean isSmall(Term distance) {
+    Term limit = Term.constant(1L << Integer.SIZE, distance.bits());
+    Term claim = distance.add(1L << (Integer.SIZE - 1)).lessThan(limit, false);
+    return claim.isConstant() ? claim.is(1) : verdicts.computeIfAbsent(claim, proof::test);
+  }
+
   private boolean isAtLeast(Term distance, long least, boolean asks) {
     Term claim = distance.lessThan(Term.constant(least, distance.bits()), false).not();
     if (claim.isConstant()) {

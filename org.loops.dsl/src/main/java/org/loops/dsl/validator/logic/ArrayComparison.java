@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.ByteArrays.Write;
@@ -83,8 +84,13 @@ final class ArrayComparison {
   private boolean provesByBytes(Term source, Term target, int bytes) {
     Set<Stretch> written = new LinkedHashSet<>();
     if (!differOnlyIn(source, target, written)) {
-      return agreeIn(
-          source, target, new Stretch(Term.constant(0, ByteArrays.OFFSET_BITS), bytes), 0);
+      Stretch all = new Stretch(Term.constant(0, ByteArrays.OFFSET_BITS), bytes);
+      return choiceBelow(source)
+          .map(
+              first ->
+                  Stream.of(guard.and(first), guard.andNot(first))
+                      .allMatch(each -> prover.provesSame(each, source, target, bytes, effort)))
+          .orElseGet(() -> agreeIn(source, target, all, 0));
     }
     Set<Term> compared = new HashSet<>();
     for (Stretch stretch :
@@ -98,6 +104,17 @@ final class ArrayComparison {
       }
     }
     return true;
+  }
+
+  /** The choice under the writes of a block, as between running an inner loop and skipping it. */
+  private Optional<Guard> choiceBelow(Term array) {
+    Term rest = logic.under(guard, array);
+    while (arrays.lastWrite(rest).isPresent()) {
+      rest = logic.under(guard, arrays.lastWrite(rest).get().before());
+    }
+    return logic.comparesLanes() && rest.op() == Op.SELECT
+        ? logic.findGuard(rest.operand(0))
+        : Optional.empty();
   }
 
   /** Undoes the latest write or choice of either, until what is left of both is the same. */

@@ -1,5 +1,8 @@
 package org.loops.dsl.validator.logic;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,6 +37,7 @@ public final class ByteArrays {
   static final NamedFunction STORE = onArrays("store");
   static final NamedFunction PASTE = onArrays("paste");
   static final NamedFunction SLICE = onArrays("slice");
+  static final NamedFunction COLUMN = onArrays("column");
 
   /** {@code bytes} bytes at an offset of the array {@code before} become a word or an array. */
   public record Write(Term before, Term offset, LinearSum place, int bytes, Term content) {}
@@ -44,6 +48,8 @@ public final class ByteArrays {
   private final Map<Term, Write> writes = new HashMap<>();
   private final Map<List<Byte>, Term> tables = new HashMap<>();
   private final Map<Term, List<Byte>> contents = new HashMap<>();
+  private final Set<Term> rows = new HashSet<>();
+  private final Map<Term, Term> cells = new HashMap<>();
   private final Map<Term, Term> erased = new HashMap<>();
   private final Map<Term, Boolean> partial = new HashMap<>();
 
@@ -134,6 +140,14 @@ public final class ByteArrays {
     return term.op() == Op.FUNCTION && term.function().equals(function);
   }
 
+  public static boolean isLoad(Term term) {
+    return is(LOAD, term);
+  }
+
+  public static boolean isSlice(Term term) {
+    return is(SLICE, term);
+  }
+
   public Term store(Term array, Term offset, Term word) {
     boolean isThere = is(LOAD, word) && word.operands().equals(List.of(array, offset));
     return isThere ? array : STORE.apply(array, offset, word);
@@ -155,6 +169,43 @@ public final class ByteArrays {
     return is(SLICE, array)
         ? slice(array.operand(0), array.operand(1).add(offset))
         : SLICE.apply(array, offset);
+  }
+
+  /** The cells of that size that lie a stride apart in an array, from an offset on. */
+  public Term column(Term array, int first, int size, int stride) {
+    rows.addAll(bases(array));
+    return COLUMN.apply(
+        slice(array, Term.constant(first, OFFSET_BITS)),
+        Term.constant(size - 1L, OFFSET_BITS),
+        Term.constant(stride / size, OFFSET_BITS));
+  }
+
+  /** Whether it is built on a column, or on an array of which columns were taken. */
+  boolean isPrivate(Term array) {
+    return !rows.isEmpty()
+        && bases(array).stream().anyMatch(base -> is(COLUMN, base) || rows.contains(base));
+  }
+
+  /** What is left of an array without its writes, on either side of each choice. */
+  public List<Term> bases(Term array) {
+    return ImmutableList.copyOf(Iterables.filter(history(array), each -> earlier(each).isEmpty()));
+  }
+
+  /** An array, and all from which it has come by writes and choices. */
+  public Iterable<Term> history(Term array) {
+    return Traverser.forGraph(this::earlier).breadthFirst(array);
+  }
+
+  private List<Term> earlier(Term array) {
+    return array.op() == Op.SELECT
+        ? array.operands().subList(1, 3)
+        : lastWrite(array).map(Write::before).stream().toList();
+  }
+
+  /** Where a byte of a column is in the array that is its first operand. */
+  static Term inRows(Term column, Term offset) {
+    Term inCell = offset.and(column.operand(1));
+    return offset.subtract(inCell).multiply(column.operand(2)).add(inCell);
   }
 
   /** The word at an offset, whatever was written before. It takes constant time. */
@@ -183,6 +234,9 @@ public final class ByteArrays {
       }
       rest = write.before();
     }
+    if (rest.op() == Op.SELECT && offset.isConstant() && logic.comparesLanes()) {
+      return chosen(rest, offset, bytes);
+    }
     if (is(SLICE, rest)) {
       return load(rest.operand(0), rest.operand(1).add(offset), bytes);
     }
@@ -201,6 +255,18 @@ public final class ByteArrays {
   /** What a source may take undefined bytes for: the junk that a target has last found there. */
   public Term loadUndefined(Term offset, int bytes) {
     return loadOpaquely(twin(undefined, offset), offset, bytes);
+  }
+
+  /** Vector code has such a cell in a register, and so chooses between words. */
+  private Optional<Term> chosen(Term choice, Term offset, int bytes) {
+    Term whole = loadOpaquely(choice, offset, bytes);
+    if (!cells.containsKey(whole)) {
+      Optional<Term> then = load(choice.operand(1), offset, bytes);
+      Optional<Term> otherwise = load(choice.operand(2), offset, bytes);
+      boolean areBoth = then.isPresent() && otherwise.isPresent();
+      cells.put(whole, areBoth ? choice.operand(0).select(then.get(), otherwise.get()) : whole);
+    }
+    return Optional.of(cells.get(whole));
   }
 
   private Optional<Term> inTwo(Term array, Term offset, int bytes, int split) {

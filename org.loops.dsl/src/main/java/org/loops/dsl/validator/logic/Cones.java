@@ -77,9 +77,12 @@ final class Cones {
     }
   }
 
-  /** The topmost parts that two terms share. */
-  static Set<Term> shared(Term first, Term second) {
-    return Maps.filterValues(owners(first, second), Owner.BOTH::equals).keySet();
+  /** The topmost parts that two terms share, unless one sees them in columns and the other not. */
+  static Set<Term> floor(Term first, Term second) {
+    Map<Term, Owner> owners = owners(first, second);
+    return owners.keySet().stream().anyMatch(part -> ByteArrays.is(ByteArrays.COLUMN, part))
+        ? Set.of()
+        : Maps.filterValues(owners, Owner.BOTH::equals).keySet();
   }
 
   /** What the sides of an equation do not share, and the mere wiring below that. */

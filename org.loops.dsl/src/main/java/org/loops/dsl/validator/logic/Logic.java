@@ -3,10 +3,12 @@ package org.loops.dsl.validator.logic;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.term.Op;
@@ -23,13 +25,15 @@ import org.loops.dsl.validator.logic.rules.Sums;
 /** The terms, guards, arrays and assumptions of one proof. Trusted. */
 public final class Logic {
   private final Sums sums = new Sums();
-  private final TermPool pool = new TermPool(rules(sums));
+  private final TermPool pool;
   private final Meanings meanings;
   private final ProofBudget budget;
   private final GuardPool guards;
-  private final ByteArrays arrays = new ByteArrays(this);
+  private final ByteArrays arrays;
   private final Assumptions assumptions = new Assumptions();
   private final Map<Term, Term> names = new HashMap<>();
+
+  private final Set<Term> kept = new HashSet<>();
   private final Prover prover;
 
   private final boolean comparesLanes;
@@ -44,6 +48,12 @@ public final class Logic {
   }
 
   private Logic(Meanings meanings, ProofBudget budget, boolean comparesLanes) {
+    List<TermPool.Rule> rules = rules(sums);
+    if (comparesLanes) {
+      rules.add(0, new ByteShifts(this));
+    }
+    this.pool = new TermPool(rules);
+    this.arrays = new ByteArrays(this);
     this.comparesLanes = comparesLanes;
     this.meanings = meanings;
     this.budget = budget;
@@ -130,6 +140,23 @@ public final class Logic {
       rest = rest.operand(decided(guard, rest.operand(0)).is(1) ? 1 : 2);
     }
     return rest.bits() == 1 ? decided(guard, rest) : rest;
+  }
+
+  /**
+   * Notes the condition of a branch that all lanes share. Vector code reads its values at other
+   * times than the plain loop, so both get the same terms only if neither looks at the guard.
+   */
+  public void keepChoices(Term condition) {
+    kept.add(condition.op() == Op.NOT ? condition.operand(0) : condition);
+  }
+
+  public boolean hasKeptChoices() {
+    return !kept.isEmpty();
+  }
+
+  /** The same as {@link #under}, for a path that reads a location. */
+  public Term held(Guard guard, Term term) {
+    return term.op() == Op.SELECT && kept.contains(term.operand(0)) ? term : under(guard, term);
   }
 
   private Term decided(Guard guard, Term condition) {

@@ -1,6 +1,7 @@
 package org.loops.dsl.validator.logic;
 
 import com.google.common.collect.Lists;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import org.loops.dsl.term.WordRange;
 import org.loops.dsl.validator.logic.ByteArrays.Write;
 import org.loops.dsl.validator.logic.Prover.Effort;
 import org.loops.dsl.validator.logic.rules.LaneOperations;
+import org.loops.dsl.validator.logic.rules.LinearSum;
 
 /**
  * Spells out loads and the functions of {@link Meanings}, in some of the parts of a term. A load
@@ -56,6 +58,8 @@ final class Opening {
   /** How many more writes may be in doubt, before loads are left as they are. */
   private int doubts;
 
+  private boolean hasStopped;
+
   Opening(Logic logic, Guard guard, Set<Term> inner, Aliasing aliasing, Effort effort) {
     this.doubts = effort.doubts;
     this.logic = logic;
@@ -90,6 +94,11 @@ final class Opening {
       opened.put(word, result);
     }
     return result;
+  }
+
+  /** Whether it has left a load before a write or a choice. */
+  boolean hasStopped() {
+    return hasStopped;
   }
 
   /** Whether it came to this term, and left it as it was. */
@@ -134,14 +143,18 @@ final class Opening {
       if (distance.isEmpty() && stopsAt(array, read)) {
         return unknown(read.from(array, read.offset()));
       }
+      if (distance.isEmpty() && logic.arrays().isPrivate(array)) {
+        Optional<Term> cell = inCells(read.from(array, read.offset()), write, start);
+        if (cell.isPresent()) {
+          return cell.get();
+        }
+      }
       if (distance.isPresent() ? at > -read.bytes() && at < write.bytes() : !misses(read, write)) {
+
         if (read.bytes() > 1) {
           Read rest = read.from(array, read.offset());
           int edge = (int) (at < 0 ? -at : write.bytes() - at);
-          return distance.isEmpty()
-              ? inBytes(rest)
-              : Term.concat(
-                  List.of(read(rest.part(0, edge)), read(rest.part(edge, read.bytes() - edge))));
+          return distance.isEmpty() ? inBytes(rest) : inTwo(rest, edge);
         }
         Term place = read.offset().subtract(start);
         return isBelow(place, write.bytes())
@@ -152,9 +165,42 @@ final class Opening {
     return unwritten(read.from(array, read.offset()));
   }
 
+  /** Where the distance moves in whole cells, a read sees all of its part of a write, or none. */
+  private Optional<Term> inCells(Read read, Write write, Term start) {
+    Term distance = read.offset().subtract(start);
+    LinearSum sum = logic.sum(distance);
+    int period = sum.period().min(BigInteger.valueOf(LONGEST_TABLE)).intValue();
+    Term shift = Term.constant(sum.constant(), sum.bits());
+    if (period < write.bytes()
+        || !aliasing.isSmall(shift)
+        || !aliasing.isSmall(distance.subtract(shift))) {
+      return Optional.empty();
+    }
+    int at = sum.constant().intValue() & (period - 1);
+    int edge = (at < write.bytes() ? write.bytes() : period) - at;
+    if (edge < read.bytes()) {
+      return Optional.of(inTwo(read, edge));
+    }
+    Term before = read(read.from(write.before(), read.offset()));
+    // Scaled so, the condition is one term for an array of words and for one of vectors.
+    Term scale = Term.constant((1L << (Integer.SIZE - 2)) / period, distance.bits());
+    Term meets = distance.add(-at).multiply(scale).equalTo(0);
+    return Optional.of(
+        at >= write.bytes()
+            ? before
+            : meets.select(written(read, write, Term.constant(at, start.bits())), before));
+  }
+
+  private Term inTwo(Read read, int edge) {
+    return Term.concat(
+        List.of(read(read.part(0, edge)), read(read.part(edge, read.bytes() - edge))));
+  }
+
   /** Whether a read had better not ask what lies behind a write or a choice. */
   private boolean stopsAt(Term array, Read read) {
-    return !read.mask() && (doubts <= 0 || floor.contains(array));
+    boolean stops = !read.mask() && (doubts <= 0 || floor.contains(array));
+    hasStopped |= stops;
+    return stops;
   }
 
   private Term unknown(Read read) {
@@ -203,6 +249,13 @@ final class Opening {
     }
     if (ByteArrays.is(ByteArrays.SLICE, array)) {
       return read(read.from(array.operand(0), open(array.operand(1)).add(offset)));
+    }
+    if (ByteArrays.is(ByteArrays.COLUMN, array)) {
+      Term room = offset.not().and(array.operand(1)).add(1);
+      int edge = room.isConstant() ? room.value().intValue() : 1;
+      return edge < read.bytes()
+          ? inTwo(read, edge)
+          : read(read.from(array.operand(0), ByteArrays.inRows(array, offset)));
     }
     boolean isUndefined = array.equals(logic.arrays().undefined());
     if (isUndefined || read.mask()) {

@@ -1,6 +1,7 @@
 package org.loops.dsl.validator.logic;
 
 import com.google.common.collect.Sets;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,6 +14,7 @@ import java.util.TreeMap;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Prover.Effort;
+import org.loops.dsl.validator.logic.rules.LinearSum;
 import org.loops.dsl.validator.logic.solver.Answer;
 import org.loops.dsl.validator.logic.solver.Solver;
 
@@ -172,6 +174,20 @@ public final class Prover {
     return context(Guard.ALWAYS).deduction().opening(inner, Effort.GUESS).open(word);
   }
 
+  /** Whether no byte is among so many from one offset, and among so many from the other. */
+  public boolean provesApart(Guard guard, Term offset, int bytes, Term other, int otherBytes) {
+    LinearSum distance = logic.sum(offset).minus(logic.sum(other));
+    BigInteger period = distance.period();
+    BigInteger rest = distance.constant().mod(period);
+    if (rest.compareTo(BigInteger.valueOf(otherBytes)) >= 0
+        && period.subtract(rest).compareTo(BigInteger.valueOf(bytes)) >= 0) {
+      return true;
+    }
+    Term overlaps = Term.constant(bytes - 1L + otherBytes, offset.bits());
+    return proves(
+        guard, offset.subtract(other).add(bytes - 1L).lessThan(overlaps, false).not(), Effort.FULL);
+  }
+
   /** Whether no execution gets where the guard holds. */
   public boolean refutes(Guard guard, Effort effort) {
     return proves(guard, Term.FALSE, effort);
@@ -188,7 +204,7 @@ public final class Prover {
    * an array only the first so many bytes count, or all if that number is 0.
    */
   public boolean provesSame(Guard guard, Term source, Term target, int bytes, Effort effort) {
-    return provesByParts(guard, source, target)
+    return (!logic.hasKeptChoices() && provesByParts(guard, source, target))
         || provesHere(guard, source, target, bytes, effort)
         || (effort == Effort.FULL && provesOfCounters(guard, Term.FALSE));
   }
@@ -265,6 +281,11 @@ public final class Prover {
     }
     outcomes.values().removeIf(Guard::isNever);
     return outcomes;
+  }
+
+  /** Values that may well agree with what is known of the terms. Some meet the condition. */
+  public List<Sample> examples(Guard guard, List<Term> terms, Term condition) {
+    return sampling.examples(context(guard).deduction(), terms, condition);
   }
 
   /** Values that pass the guard and the assumptions, and for which the claim is false. */

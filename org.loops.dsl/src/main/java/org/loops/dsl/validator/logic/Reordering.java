@@ -158,7 +158,7 @@ enum Reordering {
   }
 
   /** The two words of which the term is this operation, or none. */
-  private List<Term> joined(Term term) {
+  List<Term> joined(Term term) {
     if (term.op() != Op.ZERO_EXTEND && term.op() != Op.SIGN_EXTEND) {
       return joined(term, term.bits(), false);
     }

@@ -75,6 +75,11 @@ public final class Sample {
     return new Sample(seed, logic).given(values);
   }
 
+  /** One that prefers no extreme values. Different numbers give different samples. */
+  static Sample ordinary(Map<Term, BigInteger> values, int number, Logic logic) {
+    return of(values, 2 * EXTREME * number, logic);
+  }
+
   /** Takes over the values of variables, and those of loads as far as they come from variables. */
   private Sample given(Map<Term, BigInteger> values) {
     List<Term> terms = new ArrayList<>(values.keySet());
@@ -188,6 +193,13 @@ public final class Sample {
       return new Bytes(Optional.empty(), at -> new Place(array, at));
     }
     Bytes before = array(array.operand(0));
+    if (ByteArrays.is(ByteArrays.COLUMN, array)) {
+      return new Bytes(
+          Optional.empty(),
+          at ->
+              before.at(
+                  ByteArrays.inRows(array, Term.constant(at, Long.SIZE)).value().longValue()));
+    }
     long start = offset(array);
     if (ByteArrays.is(ByteArrays.SLICE, array)) {
       return new Bytes(Optional.empty(), at -> before.at(start + at));

@@ -16,6 +16,7 @@ import org.loops.dsl.validator.logic.Prover.Effort;
 final class Sampling {
   private static final int COUNT = 4;
   private static final int MOST_PREMISES = 200;
+  private static final int NEAREST = 24;
 
   /** So many sets of samples keep the values that they have worked out. */
   private static final int KEPT = 8;
@@ -49,6 +50,18 @@ final class Sampling {
       byPremises.remove(byPremises.keySet().iterator().next());
     }
     return samples;
+  }
+
+  /** Samples that meet the nearest premises on some terms if they can, and half a condition too. */
+  List<Sample> examples(Deduction deduction, List<Term> terms, Term condition) {
+    List<Term> premises = new ArrayList<>(relevance.premises(deduction, parts(terms), 2, NEAREST));
+    Map<Term, BigInteger> any = deduction.model(premises, false, Effort.GUESS).orElse(Map.of());
+    premises.add(condition);
+    Map<Term, BigInteger> special =
+        condition.is(1) ? any : deduction.model(premises, false, Effort.GUESS).orElse(any);
+    return IntStream.range(0, COUNT)
+        .mapToObj(number -> Sample.ordinary(number % 2 == 0 ? any : special, number, logic))
+        .toList();
   }
 
   /** A sample that passes the whole guard, and in which the claim fails. */

@@ -62,6 +62,10 @@ final class WordComparison {
       link(one, other);
       return true;
     }
+    if (effort == Effort.FULL && logic.comparesLanes() && opensAlike(one, other)) {
+      link(one, other);
+      return true;
+    }
     for (Effort each : Effort.values()) {
       if (each.compareTo(effort) > 0 || (isLinear && effort == Effort.GUESS)) {
         break;
@@ -79,6 +83,33 @@ final class WordComparison {
       }
     }
     return false;
+  }
+
+  /** Whether they become one term, once no load is left that a guess would not look behind. */
+  private boolean opensAlike(Term one, Term other) {
+    for (Effort effort : Effort.values()) {
+      Opening opening = opening(one, other, effort);
+      if (haveSameLanes(opening.open(one), opening.open(other))) {
+        return true;
+      }
+      if (!opening.hasStopped()) {
+        break;
+      }
+    }
+    return false;
+  }
+
+  private static boolean haveSameLanes(Term one, Term other) {
+    List<List<Term>> lanes = one.equals(other) ? List.of() : lanes(one, other);
+    return lanes.size() != 1
+        && lanes.stream().allMatch(lane -> haveSameLanes(lane.get(0), lane.get(1)));
+  }
+
+  private Opening opening(Term one, Term other, Effort effort) {
+    Set<Term> own = Cones.unshared(one, other);
+    return deduction
+        .opening(logic.comparesLanes() ? Cones.withWords(own) : own, effort)
+        .downTo(effort == Effort.GUESS ? Cones.floor(one, other) : Set.of());
   }
 
   /** Makes one term of each two parts of these that it can prove equal. */
@@ -120,14 +151,7 @@ final class WordComparison {
         && merges(one.operand(0), other.operand(0), samples, effort, this::provesOpened)) {
       return true;
     }
-    Opening opening =
-        deduction
-            .opening(
-                logic.comparesLanes()
-                    ? Cones.withWords(Cones.unshared(one, other))
-                    : Cones.unshared(one, other),
-                effort)
-            .downTo(effort == Effort.GUESS ? Cones.shared(one, other) : Set.of());
+    Opening opening = opening(one, other, effort);
     List<List<Term>> lanes = lanes(opening.open(one), opening.open(other));
     Proof proof = lanes.size() > 1 ? this::provesOpened : this::provesLane;
     return lanes.stream()

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -44,6 +45,7 @@ import org.loops.dsl.validator.logic.Prover.Effort;
  * iterations that change nothing, or has a value replaced by one that gives the same. Trusted.
  */
 final class CatchUp {
+  static final String DIFFERS = "may leave another value in %s than the plain loop";
   private static final String MISCOUNTS = "may lose count of its iterations";
   private static final String OVERRUNS = "may do iterations that the source does not";
   private static final String STRAYS = "may be at another iteration than the source";
@@ -87,7 +89,17 @@ final class CatchUp {
   /** The source, which stood at the head of the checkpoint's loop, once it has caught up. */
   static Stop run(Lockstep lockstep, Point.Checkpoint hint, Stop source, Path target) {
     CatchUp catchUp = new CatchUp(lockstep, hint, source, target);
+    if (catchUp.interleaves() && !Interleaving.isNeeded(lockstep, source)) {
+      return source;
+    }
+    if (catchUp.hasRunBlock()) {
+      catchUp.takeOverValues();
+      return source;
+    }
     catchUp.run();
+    if (catchUp.interleaves()) {
+      return Interleaving.start(lockstep, hint, new Stop(source.point(), catchUp.source), target);
+    }
     catchUp.forget();
     if (!lockstep.rehearsal().skips()) {
       catchUp.lookAhead();
@@ -126,6 +138,19 @@ final class CatchUp {
       }
     }
     return source;
+  }
+
+  private boolean interleaves() {
+    return has(Trait.INTERLEAVES) && hint.sure() > 0 && hint.done() == 0 && hint.hits().isEmpty();
+  }
+
+  /** The source has kept step with a block that has loops. */
+  private boolean hasRunBlock() {
+    Term from = hint.from().apply(target.detached());
+    OptionalLong way = logic.distance(course.position(source).extract(0, from.bits()), from);
+    return hint.done() > 0
+        && !(has(Trait.GOES_BACK) && lockstep.interleavings().isEmpty())
+        && way.equals(OptionalLong.of(hint.done() * course.step(source)));
   }
 
   private void forget() {
@@ -255,8 +280,9 @@ final class CatchUp {
 
   /** Whether the source is inside the block that it is about to run, and may start that again. */
   private boolean mayRepeatBlock(Term first) {
-    return hint.done() > 0
-        && new Repetition(lockstep, head, source).changesNothingWithin(first, hint.done())
+    int length = interleaves() ? hint.sure() : hint.done();
+    return length > 0
+        && new Repetition(lockstep, head, source).changesNothingWithin(first, length)
         && lemmas.holdsByCases(
             new PathPair(source, target),
             state -> {
@@ -264,7 +290,7 @@ final class CatchUp {
               Term start = course.exact(hint.from().apply(state.target().detached()));
               return course
                   .distance(path, start, course.position(path))
-                  .lessThan(course.span(path, hint.done()), true);
+                  .lessThan(course.span(path, length), true);
             });
   }
 
@@ -446,7 +472,7 @@ final class CatchUp {
   private Unproved differs(Location location, Term ofSource, Term ofTarget) {
     return new Unproved(
         hint.origin(),
-        "may leave another value in %s than the plain loop".formatted(location),
+        DIFFERS.formatted(location),
         Optional.of(new Unproved.Difference(logic, guard, ofSource, ofTarget)));
   }
 

@@ -14,7 +14,9 @@ import java.util.function.Predicate;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.execution.HeldValue;
 import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.Path;
 import org.loops.dsl.validator.execution.PathPair;
+import org.loops.dsl.validator.logic.Guard;
 
 /**
  * Trusted. How the two sides stand to each other at the head of a loop. A location without a
@@ -63,6 +65,13 @@ record CouplingInvariant(Map<Location, Relation> relations, BitSet refuted) {
       Term first = entry.get(location).orElseThrow().term();
       Term step = Term.constant(counter.step(), first.bits());
       value = HeldValue.of(first.add(iterations.extract(0, first.bits()).multiply(step)));
+    } else if (relation instanceof Relation.Derived derived) {
+      Path target = entry.target().detached();
+      relations.keySet().stream()
+          .filter(each -> !each.side().isSource())
+          .forEach(each -> target.set(each, value(each, entry, iterations, unknown, values)));
+      Term term = derived.derivation().of(unknown.apply(location).term(), target);
+      value = new HeldValue(term, Guard.ALWAYS, derived.kind().bytes());
     } else if (relation instanceof Relation.Latch latch) {
       Term first = entry.get(location).orElseThrow().term();
       Term holds = value(latch.leader(), entry, iterations, unknown, values).term();

@@ -57,6 +57,7 @@ record CutProof(Lockstep lockstep, PathPair state) {
             cases ->
                 lockstep.logic().prover().refutesQuickly(where)
                     || cases.stream().allMatch(each -> agree(each, wanted, found)))
-        .orElseGet(() -> lockstep.isSame(where, wanted, found, Effort.FULL));
+        .orElseGet(
+            () -> lockstep.isVoid(where) || lockstep.isSame(where, wanted, found, Effort.FULL));
   }
 }

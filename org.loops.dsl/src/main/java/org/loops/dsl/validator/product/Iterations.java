@@ -57,7 +57,11 @@ final class Iterations {
   /** The locations that an iteration changes. */
   List<Location> written(Path source) {
     Obligations.Mark start = obligations.mark();
-    List<Location> written = throughIteration(source).differences(source);
+    List<Location> written =
+        new IterationOutline(logic, head, new SegmentStops(head))
+            .iterate(source)
+            .orElse(source)
+            .differences(source);
     obligations.reset(start);
     return written;
   }

@@ -68,9 +68,12 @@ final class Lemmas {
         || logic.prover().isEvident(state.guard(), mine.term().equalTo(theirs.term()))) {
       return true;
     }
-    return cases(state, mine.term())
+    return cases(state, mine.term(), logic.hasKeptChoices() ? theirs.term() : mine.term())
         .map(cases -> cases.stream().allMatch(each -> agree(each, ofSource, ofTarget)))
-        .orElseGet(() -> lockstep.isSame(state.guard(), mine, theirs, Effort.FULL));
+        .orElseGet(
+            () ->
+                lockstep.isVoid(state.guard())
+                    || lockstep.isSame(state.guard(), mine, theirs, Effort.FULL));
   }
 
   /** If one of the terms chooses between paths that have met, each of those by itself. */

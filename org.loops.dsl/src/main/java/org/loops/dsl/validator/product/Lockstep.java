@@ -58,6 +58,9 @@ public final class Lockstep {
   private final Rehearsal rehearsal = new Rehearsal();
   private final Map<Position, CouplingInvariant> lastInvariants = new HashMap<>();
 
+  private final Map<Position, Interleaving> interleavings = new HashMap<>();
+  private int sections;
+
   public Lockstep(Logic logic, Kind kind) {
     this.logic = logic;
     this.kind = kind;
@@ -187,6 +190,11 @@ public final class Lockstep {
         .findFirst();
   }
 
+  /** Where blocks have branches, comparing data is dearer than seeing that a case is impossible. */
+  boolean isVoid(Guard path) {
+    return logic.hasKeptChoices() && logic.prover().provesOfCounters(path, Term.FALSE);
+  }
+
   private void call(Point.Call call, Path path, Frontier targets, Frontier sources) {
     Map<Object, HeldValue> arguments = call.arguments().apply(path);
     Predicate<Point> isSame =
@@ -247,6 +255,16 @@ public final class Lockstep {
   private Optional<Stop> follow(
       Frontier sources, Guard guard, Predicate<Point> isWanted, Origin origin, String action) {
     return new Follower(this, sources, guard, isWanted).follow(origin, action);
+  }
+
+  /** By the head of each of their inner loops. */
+  Map<Position, Interleaving> interleavings() {
+    return interleavings;
+  }
+
+  /** A number that it has not given before. */
+  int nextSection() {
+    return sections++;
   }
 
   Rehearsal rehearsal() {

@@ -49,6 +49,7 @@ final class LoopProof {
 
   private final InvariantSearch search;
   private final EqualitySearch equalities;
+  private final Optional<LaneSearch> lanes;
   private CouplingInvariant invariant = CouplingInvariant.ofFirstIteration();
 
   LoopProof(Lockstep lockstep, Stop source, Stop target) {
@@ -62,6 +63,9 @@ final class LoopProof {
         new PathPair(start.map(CatchUp.AtHead::source).orElse(source).path(), target.path());
     this.search = new InvariantSearch(lockstep, sourceHead, targetHead, entry);
     this.equalities = new EqualitySearch(lockstep, sourceHead, targetHead, entry);
+    this.lanes =
+        Optional.ofNullable(lockstep.interleavings().get(sourceHead.position()))
+            .map(each -> new LaneSearch(logic, each, sourceHead, targetHead, entry, search));
   }
 
   private Optional<CatchUp.AtHead> caughtUp(Stop source, Path target) {
@@ -93,7 +97,8 @@ final class LoopProof {
       lockstep.obligations().reset(start);
       kept = weakenUntilKept();
     }
-    if (targetHead.checkpoint().isPresent() || invariant.isComplete(targetHead.isLive())) {
+    if (targetHead.checkpoint().isPresent()
+        || (lanes.isEmpty() && invariant.isComplete(targetHead.isLive()))) {
       lockstep.lastInvariants().put(targetHead.position(), invariant);
     }
     logic.assumptions().add(kept.repeats(), Term.FALSE);
@@ -154,6 +159,9 @@ final class LoopProof {
     Optional<PathPair> back = target.flatMap(path -> back(path, sources));
     if (back.isPresent()) {
       List<Location> wrong = violations(invariant, back.get(), count.add(1));
+      if (!wrong.isEmpty() && lanes.isPresent()) {
+        return new Broken(lanes.get().weaken(invariant, wrong, head, back.get(), count));
+      }
       if (!wrong.isEmpty()) {
         return new Broken(
             lockstep.counts()
@@ -249,7 +257,8 @@ final class LoopProof {
   private HeldValue unknown(CouplingInvariant invariant, Location location) {
     Relation relation = invariant.relations().get(location);
     String name = location.toString();
-    if (relation instanceof Relation.Free free) {
+    if ((relation instanceof Relation.Derived derived ? derived.kind() : relation)
+        instanceof Relation.Free free) {
       Guard defined = free.isTotal() ? Guard.ALWAYS : logic.guard(logic.variable("defined", 1));
       return new HeldValue(logic.variable(name, free.like().bits()), defined, free.bytes());
     }
@@ -312,11 +321,17 @@ final class LoopProof {
     if (ByteArrays.isArray(term) && !isSource) {
       return term.equals(wanted.get().term());
     }
+    if (relation instanceof Relation.Derived) {
+      return lockstep.rehearsal().skips()
+          ? lanes.orElseThrow().seemsSame(found.get(), wanted.get())
+          : lockstep.isSame(state.guard(), found.get(), wanted.get(), Effort.FULL);
+    }
     // A location that has no relation and looks changed nearly always is.
     boolean isPlain =
         lockstep.counts()
             ? relation == null
                 && (invariant.relations().isEmpty()
+                    || lanes.isPresent()
                     || targetHead.checkpoint().isPresent()
                     || ByteArrays.isArray(term))
             : !equalities.tookProof(location);

@@ -3,6 +3,7 @@ package org.loops.dsl.validator.product;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.execution.HeldValue;
 import org.loops.dsl.validator.execution.Location;
+import org.loops.dsl.validator.execution.Path;
 import org.loops.dsl.validator.execution.PathPair;
 import org.loops.dsl.validator.logic.ByteArrays;
 
@@ -35,6 +36,14 @@ sealed interface Relation {
    * its width, it holds anything.
    */
   record Copy(Location leader, int bits, int width, boolean negated) implements Relation {}
+
+  /** A value of the source that follows from the target's state, and is of that kind. */
+  record Derived(Free kind, Derivation derivation) implements Relation {}
+
+  /** Gives the value. Parts of it may come from an unknown of its kind. */
+  interface Derivation {
+    Term of(Term unknown, Path target);
+  }
 
   /** The constant once the leader, a condition, holds, and its first value until then. */
   record Latch(Location leader, long constant) implements Relation {}

@@ -1,7 +1,11 @@
 package org.loops.dsl.validator.product;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import com.google.common.graph.Traverser;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +19,7 @@ import org.loops.dsl.term.Term;
 import org.loops.dsl.term.WordRange;
 import org.loops.dsl.validator.execution.Access;
 import org.loops.dsl.validator.execution.Course;
+import org.loops.dsl.validator.execution.Frontier.Stop;
 import org.loops.dsl.validator.execution.HeldValue;
 import org.loops.dsl.validator.execution.Location;
 import org.loops.dsl.validator.execution.Obligations;
@@ -35,12 +40,18 @@ import org.loops.dsl.validator.logic.Prover.Effort;
  * as by {@code most = x if x > most}. Trusted.
  */
 final class Repetition {
+  private final Lockstep lockstep;
   private final Logic logic;
   private final Obligations obligations;
   private final Point.Head head;
   private final Course course;
   private final Path start;
   private final Term position;
+  private final SegmentStops segments;
+  private final IterationOutline outline;
+
+  /** Those under which the segments of the latest iteration have ended. */
+  private final List<Term> guards = new ArrayList<>();
 
   /** What the locations that change hold before the iteration. */
   private final Map<Location, HeldValue> before = new LinkedHashMap<>();
@@ -49,7 +60,10 @@ final class Repetition {
   private final Set<Term> steady = new HashSet<>();
 
   Repetition(Lockstep lockstep, Point.Head head, Path start) {
+    this.lockstep = lockstep;
     this.logic = lockstep.logic();
+    this.segments = new SegmentStops(head);
+    this.outline = new IterationOutline(logic, head, segments, this::segment);
     this.obligations = lockstep.obligations();
     this.head = head;
     this.course = head.course().orElseThrow();
@@ -57,8 +71,8 @@ final class Repetition {
     this.position = logic.variable("position", Course.BITS);
   }
 
-  /** One iteration, with its accesses and with what it has assumed. */
-  private record Run(Path after, List<Access> accesses, List<Term> assumed) {}
+  /** One iteration, with its accesses and all that they and its safety depend on. */
+  private record Run(Path after, List<Access> accesses, List<Term> observed) {}
 
   boolean changesNothing() {
 
@@ -97,7 +111,10 @@ final class Repetition {
               .map(each -> each.at(with(each.address(), Map.of(position, first.add(way)))))
               .toList();
         };
-    return changing(Lists.transform(accesses, Access::address)).isEmpty()
+    // An address that moves in an inner loop stands for many.
+    List<Term> addresses = Lists.transform(accesses, Access::address);
+    return changing(addresses).isEmpty()
+        && Iterables.all(Term.parts(addresses), part -> outline.rounds().origins(part).isEmpty())
         && Lists.cartesianProduct(anywhere.apply(false), anywhere.apply(true)).stream()
             .map(pair -> pair.get(0).misses(pair.get(1)))
             .allMatch(claim -> logic.prover().proves(start.guard(), claim, Effort.FULL));
@@ -125,18 +142,18 @@ final class Repetition {
   /** Forgets more of the state until an iteration changes nothing else. */
   private Optional<Run> anyIteration() {
     while (true) {
-      Path from = start.under(start.guard());
-      before.forEach(from::set);
-      course.moveTo(from, position);
+      Path from = anyStart();
+      guards.clear();
       Obligations.Mark mark = obligations.mark();
       Optional<Run> run =
-          Course.iterate(head, from)
+          outline
+              .iterate(from)
               .map(
                   after ->
                       new Run(
                           after,
                           obligations.allowedSince(mark),
-                          obligations.assumedSince(mark, start.guard())));
+                          obligations.observedSince(mark, start.guard())));
       obligations.reset(mark);
       List<Location> more =
           new ArrayList<>(run.map(each -> from.differences(each.after())).orElse(List.of()));
@@ -152,16 +169,26 @@ final class Repetition {
     }
   }
 
+  private Path anyStart() {
+    Path from = start.under(start.guard());
+    before.forEach(from::set);
+    course.moveTo(from, position);
+    return from;
+  }
+
+  private List<Stop> segment(Stop from) {
+    List<Stop> ends = segments.run(from);
+    ends.forEach(end -> guards.add(end.path().guard().term()));
+    return ends;
+  }
+
   private void forget(Location location, HeldValue like) {
     Term any = logic.variable(location.toString(), like.term().bits());
     before.put(location, new HeldValue(any, Guard.ALWAYS, like.bytes()));
   }
 
   private boolean isOblivious(Run run) {
-    List<Term> terms = new ArrayList<>(run.assumed());
-    terms.add(run.after().guard().term());
-    run.accesses().forEach(each -> terms.addAll(List.of(each.guard().term(), each.address())));
-    return changing(terms).isEmpty();
+    return changing(run.observed()).isEmpty() && changing(guards).isEmpty();
   }
 
   /** Any other location must be scratch, which the iteration that is still to come sets anew. */
@@ -174,7 +201,7 @@ final class Repetition {
       results.addAll(List.of(value.term(), value.defined().term()));
       boolean isSettled =
           changing(List.of(value.defined().term())).isEmpty()
-              && (overwrites(value.term(), old) || folds(value.term(), old));
+              && (overwrites(value.term(), old) || folds(each.getKey(), value.term(), old));
       if (!isSettled) {
         scratch.add(old);
       }
@@ -186,28 +213,37 @@ final class Repetition {
   }
 
   private boolean overwrites(Term value, Term old) {
-    if (value.equals(old) || changing(List.of(value)).isEmpty()) {
-      return true;
+    for (Term each : Traverser.forGraph(this::kept).breadthFirst(value)) {
+      if (!each.equals(old) && kept(each).isEmpty() && !changing(List.of(each)).isEmpty()) {
+        return false;
+      }
     }
-    if (value.op() == Op.SELECT) {
-      return changing(List.of(value.operand(0))).isEmpty()
-          && overwrites(value.operand(1), old)
-          && overwrites(value.operand(2), old);
+    return true;
+  }
+
+  /** The values that this one chooses among or writes over, whatever the old values are. */
+  private Collection<Term> kept(Term value) {
+    if (value.op() == Op.SELECT && changing(List.of(value.operand(0))).isEmpty()) {
+      return value.operands().subList(1, 3);
     }
     return logic
         .arrays()
         .lastWrite(value)
         .filter(write -> changing(List.of(write.offset(), write.content())).isEmpty())
-        .filter(write -> overwrites(write.before(), old))
-        .isPresent();
+        .<Collection<Term>>map(write -> List.of(write.before()))
+        .orElseGet(() -> outline.rounds().origins(value));
   }
 
   /** Once an iteration has run, it changes nothing, and no other iteration makes it do so. */
-  private boolean folds(Term value, Term old) {
+  private boolean folds(Location location, Term value, Term old) {
     if (ByteArrays.isArray(old)
         || value.bits() != old.bits()
         || !changing(List.of(value)).equals(Set.of(old))) {
       return false;
+    }
+    if (segments.hasLoops()) {
+      return new Independence(lockstep, new Stop(head, anyStart()), 1, segments, Set.of(location))
+          .isIdempotent(location);
     }
     Term elsewhere = logic.variable("position", position.bits());
     Term other = with(value, Map.of(old, value, position, elsewhere));
@@ -226,8 +262,7 @@ final class Repetition {
 
   /** The old values that the terms depend on. */
   private Set<Term> changing(List<Term> terms) {
-    Set<Term> parts = new HashSet<>();
-    Term.parts(terms).forEach(parts::add);
+    Set<Term> parts = Sets.newHashSet(outline.rounds().parts(terms));
     parts.retainAll(new HashSet<>(before.values().stream().map(HeldValue::term).toList()));
     parts.removeAll(steady);
     return parts;

@@ -6,6 +6,7 @@
  * CutProof} compares them and starts afresh, so that each part is a proof of its own.
  *
  * <p>Vector code has checkpoints, at which {@code CatchUp} runs as many iterations of the source as
- * a block has done, and compares the two. Each file says whether it is trusted.
+ * a block has done, and compares the two. If the block has run-time loops, an {@code Interleaving}
+ * runs those iterations side by side instead. Each file says whether it is trusted.
  */
 package org.loops.dsl.validator.product;

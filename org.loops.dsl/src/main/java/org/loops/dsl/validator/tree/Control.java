@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
@@ -16,14 +17,13 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Checkpoint;
 import org.loops.dsl.ir.analysis.CutPoints;
 import org.loops.dsl.ir.visitors.TypedVisitor;
-import org.loops.dsl.term.Term;
-import org.loops.dsl.validator.execution.Course;
 import org.loops.dsl.validator.execution.Frontier;
 import org.loops.dsl.validator.execution.HeldValue;
 import org.loops.dsl.validator.execution.Origin;
@@ -143,6 +143,11 @@ final class Control {
       return position.get().child(number);
     }
 
+    private boolean isInVectorLoop(Statement control) {
+      return (!scope.side().isSource() && Checkpoint.isInBlock(control))
+          || position.get().isInside(vectorLoops);
+    }
+
     private Point nested(List<Statement> block, int number, Point end) {
       return block(block, part(number), exits, end);
     }
@@ -234,6 +239,10 @@ final class Control {
 
         return Optional.of(hint.get());
       }
+      if (isInVectorLoop(branch) && !branch.isQuantified()) {
+        Expressions values = new Expressions(scope, path.detached(), branch.site());
+        scope.logic().keepChoices(values.value(branch.condition()));
+      }
       return Optional.of(
           conditions.test(
               branch.condition(),
@@ -246,9 +255,7 @@ final class Control {
     @Override
     public Optional<Point> visitWhile(Statement.While loop) {
       Point end = after.get();
-      if (!scope.side().isSource() && Checkpoint.isInnerLoop(loop)) {
-        return Optional.of(iteration(loop, end));
-      }
+
       Point[] head = new Point[1];
       Point latch = new Point.Code(part(5), (back, later) -> later.add(head[0], back));
       Point body = doubtful(part(3), nested(loop.body(), 4, latch));
@@ -269,27 +276,14 @@ final class Control {
               location -> live.isLiveAtHead(loop, location),
               Optional.empty(),
               hint);
+      if (isInVectorLoop(loop)) {
+        head[0] = inner((Point.Head) head[0], path, List.of(loop.condition()), loop.site());
+      }
       boolean isSkipped =
           !scope.residence().hasAddresses()
               && loop.before().isEmpty()
               && fails(loop, path.detached());
       return Optional.of(isSkipped ? start : head[0]);
-    }
-
-    /** Runs a loop out. The budget ends one that does not end by itself. */
-    private Point iteration(Statement.While loop, Point end) {
-      Point again = new Point.Code(part(4), (back, later) -> later.add(iteration(loop, end), back));
-      Point test =
-          new Point.Code(
-              part(2),
-              (tested, later) -> {
-                Term goesOn = new Expressions(scope, tested, loop.site()).value(loop.condition());
-                if (!goesOn.isConstant()) {
-                  throw new Unproved(Origin.of(loop.site()), Course.UNCOUNTED);
-                }
-                later.add(goesOn.is(1) ? nested(loop.body(), 3, again) : end, tested);
-              });
-      return nested(loop.before(), 1, test);
     }
 
     @Override
@@ -340,6 +334,22 @@ final class Control {
     for (int index = 0; index < targets.size(); index++) {
       places.write(targets.get(index), moved.get(index).term(), moved.get(index).defined().term());
     }
+  }
+
+  /**
+   * The head of a loop inside a vector loop. If only constants decide its count, it is mere code,
+   * and the loop is run out. The budget ends one that does not end by itself.
+   */
+  Point inner(Point.Head head, Path entry, List<Expr> ends, Site site) {
+    Expressions values = new Expressions(scope, entry.detached(), site);
+    Predicate<Expr> isUnknown =
+        part ->
+            part instanceof Place
+                && !(part.type() instanceof Type.Array)
+                && !values.value(part).isConstant();
+    return ends.stream().anyMatch(end -> end.contains(isUnknown))
+        ? head
+        : new Point.Code(head.position(), head.step());
   }
 
   static Point doubtful(Position position, Point next) {

@@ -186,7 +186,9 @@ final class ForLoops {
       Point[] head = new Point[1];
       Point latch = new Point.Code(position.child(8), (path, next) -> next.add(head[0], path));
       // The plain loop after vector code ends in an iteration, which sets what the blocks have not.
-      boolean testsLast = !includesEnd && followsBlocks(loop);
+      // And a range inside a vector loop has the shape that it has in a block.
+      boolean isInner = position.isInside(control.vectorLoops);
+      boolean testsLast = !includesEnd && (followsBlocks(loop) || (isInner && !space.counted()));
       Point again =
           testsLast
               ? ConditionPoints.branch(position.child(7).child(0), this::isBeforeEnd, latch, after)
@@ -245,15 +247,13 @@ final class ForLoops {
           (path, next) -> {
             Expressions ends = expressions(path);
             Term hasAny = ends.value(space.isShortOf(space.start(), space.bound()));
-            boolean isCounted =
-                position.isInside(control.vectorLoops) && ends.value(space.count()).isConstant();
+            if (isInner && head[0] instanceof Point.Head rolled) {
+              head[0] = control.inner(rolled, path, List.of(space.count()), loop.site());
+            }
             begin(path);
             Term isEmpty = includesEnd || space.sequence().isPresent() ? hasAny.not() : Term.FALSE;
             next.add(after, path.branch(testsLast ? isEmpty.or(isBeforeEnd(path).not()) : isEmpty));
-            if (isCounted) {
-              // It is run out, as it is in a block. No invariant need then say what is private.
-              head[0] = new Point.Code(position.child(1), test);
-            } else if (position.isInside(control.vectorLoops) && isWindow(path)) {
+            if (isInner && head[0] instanceof Point.Head && isWindow(path)) {
               head[0] =
                   new Point.Code(
                       position.child(1),

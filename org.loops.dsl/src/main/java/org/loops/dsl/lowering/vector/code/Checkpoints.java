@@ -276,20 +276,35 @@ record Checkpoints(
     return Expr.word(number, plan.traversal().word());
   }
 
+  /** Before a block with run-time loops that starts so many iterations after the position. */
+  void interleaves(int first, int length, CodeBuffer out) {
+    Stretch block =
+        Stretch.at(ahead(first), length)
+            .with(Trait.INTERLEAVES, true)
+            .with(Trait.GOES_BACK, goesBack(first, length));
+    add(block, List.of(), first, out);
+  }
+
+  private static boolean goesBack(int first, int length) {
+    return first % length != 0 || first < 0;
+  }
+
+  private Expr ahead(int iterations) {
+    return apply(BinaryOp.ADD, progress.position(), word(iterations * plan.traversal().step()));
+  }
+
   /** After the block that starts so many iterations after the position. */
   void after(int first, int length, BlockCode code, CodeBuffer out) {
-    Expr from =
-        apply(BinaryOp.ADD, progress.position(), out.constant(first * plan.traversal().step()));
     List<Statement> view = new ArrayList<>(folding);
     boolean counts = plan.iteration().search().flatMap(Search::missing).isPresent();
     Optional<Mask> hits =
         code.hits()
             .map(each -> counts ? measured(each.hint(), each::recount, view, out) : each.hint());
     Stretch block =
-        Stretch.at(from, length)
+        Stretch.at(ahead(first), length)
             .withDone(length, hits)
             .with(Trait.COUNTS_HITS, counts)
-            .with(Trait.GOES_BACK, first % length != 0 || first < 0);
+            .with(Trait.GOES_BACK, goesBack(first, length));
     withFolding(view).add(block, List.of(), first + length, out);
   }
 

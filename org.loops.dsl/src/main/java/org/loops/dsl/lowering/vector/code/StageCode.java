@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
@@ -151,8 +152,16 @@ final class StageCode {
   }
 
   private Consumer<CodeBuffer> blocks(List<Integer> starts, Statement.Label decided) {
-    return code.blocks(
-        starts, decided, (out, start) -> checkpoints.after(start, length, code, out));
+    ObjIntConsumer<CodeBuffer> after = (out, start) -> checkpoints.after(start, length, code, out);
+    if (!plan.iteration().body().hasRunTimeLoops()) {
+      return code.blocks(starts, decided, after);
+    }
+    return out -> {
+      for (int start : starts) {
+        checkpoints.interleaves(start, length, out);
+        code.blocks(List.of(start), decided, after).accept(out);
+      }
+    };
   }
 
   private void repeat(Consumer<CodeBuffer> blocks, int count, CodeBuffer out) {

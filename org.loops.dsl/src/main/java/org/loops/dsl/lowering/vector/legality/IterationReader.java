@@ -13,10 +13,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.loops.dsl.flow.Liveness;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
@@ -24,6 +22,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Checkpoint;
 import org.loops.dsl.ir.analysis.Fragment;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
 import org.loops.dsl.lowering.vector.graph.Node;
@@ -205,11 +204,7 @@ public final class IterationReader {
                   statement.site());
               return skeleton;
             });
-    // A mark tells the validator to run the loop out. Nothing may take it for one over a domain.
-    Site site = statement.site().withAnnotations(Annotations.of(KnownAnnotation.VECTOR));
-    return done instanceof Statement.While loop
-        ? new Statement.While(loop.before(), loop.condition(), loop.body(), Optional.empty(), site)
-        : done;
+    return Checkpoint.inBlock(done);
   }
 
   /** {@code next} is the control that follows it, or that it ends a block of. */

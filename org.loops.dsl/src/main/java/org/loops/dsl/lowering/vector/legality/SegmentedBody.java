@@ -65,6 +65,11 @@ public record SegmentedBody(
     return skeleton.size() > 1;
   }
 
+  /** Whether it has a loop whose count is not known. */
+  public boolean hasRunTimeLoops() {
+    return visits().stream().anyMatch(visit -> visit.weight() > 1);
+  }
+
   /** Whether the segment that is all of it can do without the frame. */
   boolean isStraight() {
     return !hasControl()

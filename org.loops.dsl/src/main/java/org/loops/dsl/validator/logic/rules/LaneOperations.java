@@ -70,7 +70,7 @@ public final class LaneOperations {
   private static boolean movesBits(Term rotation) {
     return rotation.operand(1).isConstant()
         && rotation.operand(1).value().intValue() % Byte.SIZE != 0
-        && hasShifts(rotation.bits());
+        && (hasShifts(rotation.bits()) || rotation.bits() == Byte.SIZE);
   }
 
   private static boolean hasShifts(int lane) {

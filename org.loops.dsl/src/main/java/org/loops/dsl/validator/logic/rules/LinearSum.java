@@ -39,6 +39,11 @@ public record LinearSum(int bits, Map<Term, BigInteger> factors, BigInteger cons
     return new LinearSum(bits, Map.of(), ZERO).plus(this, factor);
   }
 
+  /** The greatest power of two modulo which it is its constant, whatever its terms are. */
+  public BigInteger period() {
+    return factors.values().stream().reduce(ONE.shiftLeft(bits), BigInteger::gcd);
+  }
+
   private BigInteger cut(BigInteger number) {
     return TwosComplement.unsigned(number, bits);
   }

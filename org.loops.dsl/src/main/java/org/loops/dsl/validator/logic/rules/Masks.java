@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.logic.rules;
 
+import com.google.common.collect.Iterables;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,6 +26,8 @@ public enum Masks implements TermPool.Rule {
   GATHERED,
   /** Neighbouring choices by one condition are one choice. */
   BLEND,
+  /** The low bits of a word, however they are written, join the bits above them. */
+  REJOINED,
   /** Bits of a shifted word are bits of the word. */
   SHIFTED_BITS,
   /** A shift of joined parts leaves the upper ones, as when a field is taken from some bytes. */
@@ -77,6 +80,7 @@ public enum Masks implements TermPool.Rule {
               ? gathered(left.operands(), right)
               : Optional.empty();
       case BLEND -> op == Op.CONCAT ? blended(term.operands()) : Optional.empty();
+      case REJOINED -> op == Op.CONCAT ? rejoined(term.operands()) : Optional.empty();
       case SHIFTED_BITS ->
           op == Op.EXTRACT && isWiring(left, term.low() + term.bits())
               ? shifted(left, term.low(), term.bits())
@@ -100,8 +104,10 @@ public enum Masks implements TermPool.Rule {
                   left.operand(0).extract(0, term.bits() / 2).resize(term.bits(), op.isSigned()))
               : Optional.empty();
       case FLIPPED_SIGNS ->
-          op == Op.SIGNED_LESS && isFlipped(left) && (isFlipped(right) || right.isConstant())
-              ? Optional.of(left.operand(0).lessThan(right.xor(left.operand(1)), false))
+          op == Op.SIGNED_LESS
+                  && hasFlippedTop(left)
+                  && (hasFlippedTop(right) || right.isConstant())
+              ? Optional.of(flipped(left).lessThan(flipped(right), false))
               : Optional.empty();
       case FLIPPED_EXTENSION ->
           op == Op.ZERO_EXTEND && left.bits() > 1 && isFlipped(left)
@@ -224,6 +230,14 @@ public enum Masks implements TermPool.Rule {
     return word.range(true).min().signum() >= 0;
   }
 
+  private static boolean hasFlippedTop(Term word) {
+    return isFlipped(word.op() == Op.CONCAT ? Iterables.getLast(word.operands()) : word);
+  }
+
+  private static Term flipped(Term word) {
+    return word.xor(Term.constant(BigInteger.ONE.shiftLeft(word.bits() - 1), word.bits()));
+  }
+
   private static boolean isFlipped(Term word) {
     return word.op() == Op.XOR
         && word.operand(1)
@@ -252,6 +266,23 @@ public enum Masks implements TermPool.Rule {
         List<Term> fewer = new ArrayList<>(parts);
         fewer.remove(first + 1);
         fewer.set(first, low.operand(0).select(both.apply(1), both.apply(2)));
+        return Optional.of(Term.concat(fewer));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Term> rejoined(List<Term> parts) {
+    for (int first = 0; first < parts.size() - 1; first++) {
+      Term low = parts.get(first);
+      Term high = parts.get(first + 1);
+      if (high.op() == Op.EXTRACT
+          && high.low() == low.bits()
+          && high.operand(0).op() == low.op()
+          && high.operand(0).extract(0, low.bits()).equals(low)) {
+        List<Term> fewer = new ArrayList<>(parts);
+        fewer.remove(first + 1);
+        fewer.set(first, high.operand(0).extract(0, low.bits() + high.bits()));
         return Optional.of(Term.concat(fewer));
       }
     }
