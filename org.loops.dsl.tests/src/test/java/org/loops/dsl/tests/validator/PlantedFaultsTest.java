@@ -188,10 +188,10 @@ class PlantedFaultsTest {
         Compiled.saved(
             """
             export fn f(reg u64 p k) {
-              reg u64 x;
+              reg u64 x n;
               #[vector] for reg u64 i = 0 to 4 {
-                x = i;
-                for reg u64 t = 0 to k { x += t + 4660;  [p + 32 * t + 8 * i] = x; }
+                x = i;  n = k;  n += 4660;  n &= 3;  n += 1;
+                for reg u64 t = 0 to n { x += t;  [p + 32 * t + 8 * i] = x; }
               }
             }
             """);

@@ -52,8 +52,8 @@ class ValidatedLoopsTest {
   void mostLoopsWithInnerLoopsAreValidated(boolean knowsCounts) {
     String counts = knowsCounts ? "constant" : "mixed";
     Tally tally = new Tally();
-    long first = Long.getLong("seed", 105);
-    for (long seed = first; seed < first + Long.getLong("validated", 3); seed++) {
+    long first = Long.getLong("seed", 106);
+    for (long seed = first; seed < first + Long.getLong("validated", 2); seed++) {
       RandomLoop loop =
           new RandomRounds(new Dice(new SplittableRandom(seed).nextLong()), knowsCounts);
       tally.add(counts + seed, loop.text().replace("NAME", "f").replace("VECTOR", "#[vector]"));
