@@ -1,8 +1,8 @@
 package org.loops.dsl.validator.product;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import com.google.common.graph.Traverser;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ final class Rounds {
 
   private List<Term> inputs(Term term) {
     if (!ByteArrays.isLoad(term) || origins.isEmpty()) {
-      return ImmutableList.copyOf(Iterables.concat(term.operands(), origins.get(term)));
+      return Lists.newArrayList(Iterables.concat(term.operands(), origins.get(term)));
     }
     Term array = term.operand(0);
     Term offset = term.operand(1);
