@@ -77,6 +77,10 @@ public record AssemblyOptions(
     return new ExportSymbols(platform(), symbolPrefix, hidden);
   }
 
+  boolean describesVariables() {
+    return debug && platform().isElf();
+  }
+
   /** The tools for a microcontroller take ELF on every system. */
   Platform platform() {
     return system.equals("macosx") && processor == Processor.X86_64

@@ -15,6 +15,7 @@ import org.loops.dsl.Pass;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.Product;
 import org.loops.dsl.Step;
+import org.loops.dsl.backend.debug.DebugNotes;
 import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.checks.bounds.ConstantBounds;
 import org.loops.dsl.diagnostics.Reporter;
@@ -23,6 +24,7 @@ import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.interpreter.Execs;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
+import org.loops.dsl.plain.EmptyArrays;
 import org.loops.dsl.plain.PlainJasmin;
 import org.loops.dsl.validator.Stages;
 
@@ -100,6 +102,9 @@ public final class Driver {
         };
     Analysis source =
         run.step(Passes.FRONT_END, endsPass, analyse, Passes.TYPED.of(Analysis::program));
+    if (options.strict()) {
+      EmptyArrays.refuse(source.program(), run.reporter());
+    }
     if (run.options().safety().isEmpty()) {
       run.blaming(Pass.FRONTEND, () -> ConstantBounds.warnings(source.program()))
           .forEach(run.reporter()::report);
@@ -116,6 +121,11 @@ public final class Driver {
     Program sliced = Slicing.slice(source.program(), run.options().slice());
 
     run.evidence.ifPresent(kept -> kept.typed = sliced);
+    if (run.options().target().describesVariables()) {
+      Path folder = run.options().source().sources().absolute(Path.of(""));
+      run.debug =
+          Optional.of(new DebugNotes(sliced, source.files().get(0).name(), folder.toString()));
+    }
     Optional<Assembly> assembly = Passes.table(run.backEnd()).run(sliced, run);
     assembly.ifPresent(text -> Passes.VALIDATION.run(text, run));
     Map<Product, String> products =

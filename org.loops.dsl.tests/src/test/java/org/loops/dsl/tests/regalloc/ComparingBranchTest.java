@@ -57,7 +57,13 @@ class ComparingBranchTest {
   private static MachineProgram allocated(MachineProgram code) {
     Program none = new Program(X86.TARGET, List.of(), List.of(), List.of());
     return Allocation.allocate(
-        code, none, X86.TARGET, CallingConvention.SYSTEM_V, new Reporter(), RegisterListener.NONE);
+        code,
+        none,
+        X86.TARGET,
+        CallingConvention.SYSTEM_V,
+        new Reporter(),
+        RegisterListener.NONE,
+        Optional.empty());
   }
 
   @Test

@@ -147,6 +147,11 @@ public enum Arm implements Target {
   }
 
   @Override
+  public int dwarfNumber(Register register) {
+    return register.number();
+  }
+
+  @Override
   public List<Feature> featuresOfWords(int bits) {
     return List.of();
   }

@@ -40,6 +40,7 @@ public record ListingReader(Supplier<Dialect> dialects, boolean isElf)
   private static final Pattern COLON = Pattern.compile("(?<!#|#:(?:lower|upper)16):");
 
   private static final Pattern BLANKS = Pattern.compile("[ \t]+");
+  private static final String STRING = "\"(?:[^\"\\\\]++|\\\\[0-7]{3})*+\"";
   private static final Pattern COMMA = Pattern.compile(",(?![^(\\[{]*[)\\]}])");
 
   /** What speaks only to debuggers and profilers, or keeps a symbol within its library. */
@@ -50,7 +51,7 @@ public record ListingReader(Supplier<Dialect> dialects, boolean isElf)
               "\\.cfi_(?:startproc|re(?:member|store)_state)",
               "\\.cfi_(?:adjust_cfa_offset|def_cfa(?:_register|_offset)?|(?:rel_)?offset|restore|escape) [-\\w%, ]+",
               "\\.loc \\d+ \\d+(?: \\d+)?",
-              "\\.file (?:\\d+ )?\"(?:[^\"\\\\]++|\\\\[0-7]{3})*+\"",
+              "\\.file (?:\\d+ )?" + STRING,
               "\\.(?:hidden|private_extern) [A-Za-z_]\\w*",
               "\\.type " + Lexemes.NAME + ", ?@function",
               "\\.size " + Lexemes.NAME + ", ?\\. ?- ?" + Lexemes.NAME));
@@ -60,10 +61,23 @@ public record ListingReader(Supplier<Dialect> dialects, boolean isElf)
   private static final Set<String> NOTES =
       Set.of(".section .note.GNU-stack,\"\",@progbits", ".section .note.gnu.property,\"a\",@note");
 
+  /**
+   * The sections of DWARF are not loaded, and their labels are not entered, so no code can name
+   * one.
+   */
+  private static final Pattern DEBUG_SECTION =
+      Pattern.compile("\\.section \\.debug_(?:info|abbrev|loc|ranges|line),\"\",[@%]progbits");
+
+  private static final Pattern DEBUG_LABEL = Pattern.compile("\\.L\\.\\d+:");
+  private static final Pattern DEBUG_DATA =
+      Pattern.compile(
+          "\\.(?:byte|short|long|quad|uleb128) (?:\\.L\\.|[-+, xa-f\\d])++|\\.asciz " + STRING);
+
   private enum Section {
     CODE,
     CONSTANTS,
-    NOTE
+    NOTE,
+    DEBUG
   }
 
   @Override
@@ -114,12 +128,14 @@ public record ListingReader(Supplier<Dialect> dialects, boolean isElf)
       at = new Span(file, start, end);
       String line = at.text();
       String statement = line.substring(0, Comments.start(line, dialect)).trim();
-      if (statement.isEmpty()) {
+      if (statement.isEmpty() || (isElf && DEBUG_LABEL.matcher(statement).matches())) {
         return;
       }
       int first = start + line.indexOf(statement);
       at = new Span(file, first, first + statement.length());
-      if (COLON.matcher(statement).find() && !statement.startsWith(".file")) {
+      if (COLON.matcher(statement).find()
+          && !statement.startsWith(".file")
+          && !statement.startsWith(".asciz")) {
         label(statement);
       } else if (statement.startsWith(".")) {
         directive(BLANKS.matcher(statement).replaceAll(" "));
@@ -152,7 +168,9 @@ public record ListingReader(Supplier<Dialect> dialects, boolean isElf)
       require(
           !labels.containsKey(name) && !offsets.containsKey(name),
           "`" + name + "` is defined twice");
-      require(section != Section.NOTE, "a note cannot have a label");
+      require(
+          section == Section.CODE || section == Section.CONSTANTS,
+          "only code and constants can have this label");
       if (section == Section.CODE) {
         dialect.interrupt();
         dialect.label(name);
@@ -167,6 +185,9 @@ public record ListingReader(Supplier<Dialect> dialects, boolean isElf)
       Matcher global = GLOBAL.matcher(text);
       Matcher alignment = ALIGNMENT.matcher(text);
       String name = mnemonic(text);
+      if (section == Section.DEBUG && DEBUG_DATA.matcher(text).matches()) {
+        return;
+      }
       if (CELLS.containsKey(name)) {
         cells(text.substring(name.length()), CELLS.get(name));
       } else if (text.equals(".text")) {
@@ -175,6 +196,8 @@ public record ListingReader(Supplier<Dialect> dialects, boolean isElf)
         enter(Section.CONSTANTS);
       } else if (isElf && NOTES.contains(text.replace(", ", ",").replace('%', '@'))) {
         enter(Section.NOTE);
+      } else if (isElf && DEBUG_SECTION.matcher(text).matches()) {
+        enter(Section.DEBUG);
       } else if (global.matches()) {
         globals.put(global.group(1), at);
       } else if (alignment.matches()) {

@@ -116,6 +116,11 @@ public enum Riscv implements Target {
   }
 
   @Override
+  public int dwarfNumber(Register register) {
+    return register.number();
+  }
+
+  @Override
   public List<Feature> featuresOfWords(int bits) {
     return List.of();
   }

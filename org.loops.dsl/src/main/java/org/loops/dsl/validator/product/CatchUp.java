@@ -4,10 +4,12 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Table;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -43,6 +45,7 @@ import org.loops.dsl.validator.logic.Prover.Effort;
  * iterations that change nothing, or has a value replaced by one that gives the same. Trusted.
  */
 final class CatchUp {
+  static final String DIFFERS = "may leave another value in %s than the plain loop";
   private static final String MISCOUNTS = "may lose count of its iterations";
   private static final String OVERRUNS = "may do iterations that the source does not";
   private static final String STRAYS = "may be at another iteration than the source";
@@ -86,7 +89,17 @@ final class CatchUp {
   /** The source, which stood at the head of the checkpoint's loop, once it has caught up. */
   static Stop run(Lockstep lockstep, Point.Checkpoint hint, Stop source, Path target) {
     CatchUp catchUp = new CatchUp(lockstep, hint, source, target);
+    if (catchUp.interleaves() && !Interleaving.isNeeded(lockstep, source)) {
+      return source;
+    }
+    if (catchUp.hasRunBlock()) {
+      catchUp.takeOverValues();
+      return source;
+    }
     catchUp.run();
+    if (catchUp.interleaves()) {
+      return Interleaving.start(lockstep, hint, new Stop(source.point(), catchUp.source), target);
+    }
     catchUp.forget();
     if (!lockstep.rehearsal().skips()) {
       catchUp.lookAhead();
@@ -125,6 +138,19 @@ final class CatchUp {
       }
     }
     return source;
+  }
+
+  private boolean interleaves() {
+    return has(Trait.INTERLEAVES) && hint.sure() > 0 && hint.done() == 0 && hint.hits().isEmpty();
+  }
+
+  /** The source has kept step with a block that has loops. */
+  private boolean hasRunBlock() {
+    Term from = hint.from().apply(target.detached());
+    OptionalLong way = logic.distance(course.position(source).extract(0, from.bits()), from);
+    return hint.done() > 0
+        && !(has(Trait.GOES_BACK) && lockstep.interleavings().isEmpty())
+        && way.equals(OptionalLong.of(hint.done() * course.step(source)));
   }
 
   private void forget() {
@@ -229,7 +255,8 @@ final class CatchUp {
     if (has(Trait.GOES_BACK)
         && !stays.is(1)
         && (lockstep.rehearsal().skips()
-            || new Repetition(lockstep, head, source).changesNothing())) {
+            || new Repetition(lockstep, head, source).changesNothing()
+            || mayRepeatBlock(course.exact(from)))) {
       learn(
           state ->
               isThere
@@ -249,6 +276,22 @@ final class CatchUp {
       course.moveTo(source, isValue ? back : stays.select(course.position(source), back));
     }
     learn(isThere, STRAYS);
+  }
+
+  /** Whether the source is inside the block that it is about to run, and may start that again. */
+  private boolean mayRepeatBlock(Term first) {
+    int length = interleaves() ? hint.sure() : hint.done();
+    return length > 0
+        && new Repetition(lockstep, head, source).changesNothingWithin(first, length)
+        && lemmas.holdsByCases(
+            new PathPair(source, target),
+            state -> {
+              Path path = state.source();
+              Term start = course.exact(hint.from().apply(state.target().detached()));
+              return course
+                  .distance(path, start, course.position(path))
+                  .lessThan(course.span(path, length), true);
+            });
   }
 
   /**
@@ -293,9 +336,7 @@ final class CatchUp {
       last = iterations.at(start, done, source);
       source = iterations.throughIteration(last);
       if (!lockstep.rehearsal().skips()) {
-        for (Map.Entry<Location, Term> each : appended.row(done).entrySet()) {
-          takeOverAppended(last, each.getKey(), each.getValue());
-        }
+        takeOverAppended(last, appended.row(done));
       }
     }
     iterations.at(start, count, source);
@@ -406,27 +447,32 @@ final class CatchUp {
   }
 
   /** What an iteration appends depends on all before it, so each is compared by itself. */
-  private void takeOverAppended(Path before, Location own, Term term) {
-    Location location = lockstep.source().find(own.key()).orElseThrow();
-    HeldValue old = source.get(location).orElseThrow();
-    boolean isPlain =
-        ByteArrays.isArray(term)
-            ? new GuardedWrites(
-                    logic,
-                    guard,
-                    before.get(location).map(HeldValue::term).orElse(logic.arrays().undefined()))
-                .agree(old.term(), term)
-            : logic.prover().provesHere(guard, old.term(), term, 0, Effort.FULL);
-    if (!isPlain && !lockstep.isSame(guard, old, old.with(term), Effort.FULL)) {
-      throw differs(location, old.term(), term);
+  private void takeOverAppended(Path before, Map<Location, Term> appended) {
+    GuardedWrites writes = new GuardedWrites(logic, guard);
+    Comparator<Location> arraysFirst =
+        Comparator.comparing(own -> !ByteArrays.isArray(appended.get(own)));
+    for (Location own : appended.keySet().stream().sorted(arraysFirst).toList()) {
+      Location location = lockstep.source().find(own.key()).orElseThrow();
+      HeldValue old = source.get(location).orElseThrow();
+      Term term = appended.get(own);
+      boolean isAlike =
+          ByteArrays.isArray(term)
+              ? writes.agree(
+                  old.term(),
+                  term,
+                  before.get(location).map(HeldValue::term).orElse(logic.arrays().undefined()))
+              : writes.agree(old.term(), term);
+      if (!isAlike && !lockstep.isSame(guard, old, old.with(term), Effort.FULL)) {
+        throw differs(location, old.term(), term);
+      }
+      source.set(location, old.with(logic.name(term)));
     }
-    source.set(location, old.with(logic.name(term)));
   }
 
   private Unproved differs(Location location, Term ofSource, Term ofTarget) {
     return new Unproved(
         hint.origin(),
-        "may leave another value in %s than the plain loop".formatted(location),
+        DIFFERS.formatted(location),
         Optional.of(new Unproved.Difference(logic, guard, ofSource, ofTarget)));
   }
 

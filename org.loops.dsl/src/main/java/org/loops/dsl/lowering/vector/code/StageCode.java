@@ -6,10 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.analysis.Sum;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.plan.BlockCode;
 import org.loops.dsl.lowering.vector.plan.ReadBoundary;
 import org.loops.dsl.lowering.vector.plan.VectorPlan;
@@ -78,6 +81,11 @@ final class StageCode {
     Statement.Label single = new Statement.Label();
     Consumer<CodeBuffer> unrolled = blocks(unroll > 1 ? unroll : 0, several);
     Consumer<CodeBuffer> block = blocks(1, single);
+    boolean overlaps = isMain ? plan.overlaps() : plan.overlap() == VectorPlan.Overlap.EACH;
+    Consumer<CodeBuffer> last =
+        overlaps && !plan.hazards().isEmpty()
+            ? overlapIfApart(single)
+            : some -> overlap(block, some);
     boolean repeats = isMain || !plan.hazards().isEmpty();
     code.begin(repeats, out);
     checkpoints.started(out);
@@ -97,9 +105,9 @@ final class StageCode {
           } else {
             step(block, 1, open);
           }
-          if ((isMain || plan.iteration().search().isPresent()) && plan.overlaps()) {
+          if (overlaps) {
             checkpoints.joinNearEnd(length, open);
-            open.when(progress.has(1), some -> overlap(block, some));
+            open.when(progress.has(1), last);
           }
         };
     if (!plan.iteration().isPureSearch()) {
@@ -144,8 +152,16 @@ final class StageCode {
   }
 
   private Consumer<CodeBuffer> blocks(List<Integer> starts, Statement.Label decided) {
-    return code.blocks(
-        starts, decided, (out, start) -> checkpoints.after(start, length, code, out));
+    ObjIntConsumer<CodeBuffer> after = (out, start) -> checkpoints.after(start, length, code, out);
+    if (!plan.iteration().body().hasRunTimeLoops()) {
+      return code.blocks(starts, decided, after);
+    }
+    return out -> {
+      for (int start : starts) {
+        checkpoints.interleaves(start, length, out);
+        code.blocks(List.of(start), decided, after).accept(out);
+      }
+    };
   }
 
   private void repeat(Consumer<CodeBuffer> blocks, int count, CodeBuffer out) {
@@ -157,6 +173,21 @@ final class StageCode {
     blocks.accept(out);
     progress.advance((long) count * length, out);
     out.advance(progress.left(), -progress.unit() * count * length);
+  }
+
+  /**
+   * The validator must see it go back and through the block in one step, as the block's start says.
+   */
+  private Consumer<CodeBuffer> overlapIfApart(Statement.Label decided) {
+    Consumer<CodeBuffer> block = blocks(List.of(-length), decided);
+    Sum<Node> start = Sum.term(plan.iteration().graph().word(progress.left())).plus(-length);
+    Consumer<CodeBuffer> last =
+        out -> {
+          progress.advance(progress.left(), out);
+          block.accept(out);
+          out.assign(progress.left(), out.constant(0));
+        };
+    return out -> new OverlapTests(plan.hazards()).ofBlock(start, length, last, out);
   }
 
   private void overlap(Consumer<CodeBuffer> block, CodeBuffer out) {
