@@ -86,6 +86,16 @@ public interface Target {
     return Optional.empty();
   }
 
+  /** Whether a conditional load or store does not access memory where its condition fails. */
+  default boolean skipsAccesses() {
+    return false;
+  }
+
+  /** Whether memory is so short that an array is to take no bytes during a loop before its use. */
+  default boolean savesStack() {
+    return false;
+  }
+
   /** Whether some register is that wide. */
   default boolean hasRegisterFor(int bits) {
     return bits <= Math.max(bits(Bank.GENERAL), bits(Bank.VECTOR));

@@ -151,7 +151,7 @@ final class TreePasses {
   }
 
   static LaidOutProgram layOut(Program expanded, Reporter reporter) {
-    return MemoryLayout.layOut(expanded, expanded.target().addressModes(), reporter);
+    return MemoryLayout.layOut(expanded, reporter);
   }
 
   static Program spillAutomatically(Program program, Expansion.AutoSpill choice) {

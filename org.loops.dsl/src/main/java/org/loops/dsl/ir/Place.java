@@ -2,6 +2,7 @@ package org.loops.dsl.ir;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.loops.dsl.diagnostics.Span;
 
@@ -143,6 +144,15 @@ public sealed interface Place extends Expr {
       implements Place {
     public Memory(Expr address, Type.Word type, boolean aligned, Span span) {
       this(address, type, aligned, true, span);
+    }
+
+    /** The value that is assigned to this place, if that is {@code [p] = x if c} on raw memory. */
+    public Optional<Expr.Conditional> guarded(Expr value) {
+      return isRaw
+              && value instanceof Expr.Conditional choice
+              && Shapes.of(choice.otherwise()).equals(Shapes.of(this))
+          ? Optional.of(choice)
+          : Optional.empty();
     }
 
     public Memory at(Expr newAddress) {

@@ -26,6 +26,7 @@ final class Lifetimes {
   record Life(RangeSet<Integer> ranges, int mentions) {}
 
   private final Liveness liveness;
+  private final boolean savesStack;
   private final Map<Variable, RangeSet<Integer>> ranges = new LinkedHashMap<>();
   private final Map<Variable, Integer> mentions = new HashMap<>();
   private final Map<Variable, Integer> liveSince = new HashMap<>();
@@ -37,12 +38,13 @@ final class Lifetimes {
   private final Consumer<Variable> end = this::end;
   private int now;
 
-  private Lifetimes(Liveness liveness) {
+  private Lifetimes(Liveness liveness, boolean savesStack) {
+    this.savesStack = savesStack;
     this.liveness = liveness;
   }
 
-  static Map<Variable, Life> of(Function function, Liveness liveness) {
-    Lifetimes lifetimes = new Lifetimes(liveness);
+  static Map<Variable, Life> of(Function function, Liveness liveness, boolean savesStack) {
+    Lifetimes lifetimes = new Lifetimes(liveness, savesStack);
     lifetimes.continueWith(liveness.atEntry());
     lifetimes.block(function.body());
     lifetimes.continueWith(Set.of());
@@ -61,7 +63,7 @@ final class Lifetimes {
         continue;
       }
       if (statement instanceof Statement.While) {
-        empty.clear();
+        fillBy(statement);
       }
       continueWith(liveness.before(statement));
       statement.effects().forEachRead(this::mention);
@@ -76,6 +78,20 @@ final class Lifetimes {
         empty.retainAll(emptyAfterFirst);
       }
       continueWith(liveness.after(statement));
+    }
+  }
+
+  /** What a loop writes may have a value at its head. */
+  private void fillBy(Statement loop) {
+    if (!savesStack) {
+      empty.clear();
+    } else if (!empty.isEmpty()) {
+      Statement.walk(
+          List.of(loop),
+          each -> {
+            each.effects().forEachRead(empty::remove);
+            each.targets().forEach(target -> target.forEachVariable(empty::remove));
+          });
     }
   }
 

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.loops.dsl.arch.AddressModes;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.flow.Liveness;
@@ -25,21 +25,21 @@ import org.loops.dsl.machine.LaidOutProgram.Placement;
 /** The steps of the memory pass, for each function after those it calls. */
 public final class MemoryLayout {
   private final Type.Word pointer;
-  private final AddressModes modes;
+  private final Target target;
   private final Reporter reporter;
   private final Map<String, PointerSummary> summaries = new HashMap<>();
   private final Map<Variable, Region> globals = new HashMap<>();
   private final Map<String, Frame> frames = new HashMap<>();
   private final Map<Variable, Placement> placements = new HashMap<>();
 
-  private MemoryLayout(Type.Word pointer, AddressModes modes, Reporter reporter) {
+  private MemoryLayout(Type.Word pointer, Target target, Reporter reporter) {
     this.pointer = pointer;
-    this.modes = modes;
+    this.target = target;
     this.reporter = reporter;
   }
 
-  public static LaidOutProgram layOut(Program program, AddressModes modes, Reporter reporter) {
-    MemoryLayout layout = new MemoryLayout(program.pointer(), modes, reporter);
+  public static LaidOutProgram layOut(Program program, Reporter reporter) {
+    MemoryLayout layout = new MemoryLayout(program.pointer(), program.target(), reporter);
     Program lowered = program.attemptEach(reporter, layout::layOut);
     return new LaidOutProgram(
         lowered, layout.frames, layout.data(program.globals()), layout.placements);
@@ -53,9 +53,9 @@ public final class MemoryLayout {
     summaries.put(function.name(), summary);
     AddressLowering lowering = new AddressLowering(aliases, pointer);
     Function lowered = lowering.lower(function);
-    Map<Variable, Lifetimes.Life> lives = Lifetimes.of(function, liveness);
+    Map<Variable, Lifetimes.Life> lives = Lifetimes.of(function, liveness, target.savesStack());
     Frame frame =
-        new FramePacking(pointer.bytes(), modes.shortReach())
+        new FramePacking(pointer.bytes(), target.addressModes().shortReach())
             .pack(function, lives, aliases, lowering::word);
     frames.put(function.name(), frame);
     for (Variable variable : lives.keySet()) {

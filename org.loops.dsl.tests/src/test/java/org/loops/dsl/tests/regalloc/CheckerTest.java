@@ -73,7 +73,7 @@ class CheckerTest {
     Program expanded =
         Webs.split(DeadCode.remove(Expansion.expand(lowered, true, reporter)), reporter);
     return Selection.select(
-        MemoryLayout.layOut(expanded, X86.TARGET.addressModes(), reporter),
+        MemoryLayout.layOut(expanded, reporter),
         new Selection.Options(
             true, false, X86.TARGET, X86Feature.ALL, CallingConvention.SYSTEM_V, Words::new),
         reporter);

@@ -129,6 +129,16 @@ public enum Arm implements Target {
   }
 
   @Override
+  public boolean skipsAccesses() {
+    return true;
+  }
+
+  @Override
+  public boolean savesStack() {
+    return true;
+  }
+
+  @Override
   public PointerEffect pointerEffect(Instruction row) {
     return switch (row.name()) {
       case "MOV", "LDR", "STR" -> PointerEffect.COPY;

@@ -16,7 +16,6 @@ import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Shapes;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.analysis.Sum;
@@ -72,10 +71,8 @@ public final class ArmWords extends LoadStorePatterns {
   public void into(Operand place, Expr expr, int bits, Opcode.Reason reason) {
     if (place instanceof Operand.Memory memory
         && memory.origin().map(Operand.Origin::place).orElse(null) instanceof Place.Memory target
-        && target.isRaw()
-        && expr instanceof Expr.Conditional choice
-        && Shapes.of(choice.otherwise()).equals(Shapes.of(target))) {
-      conditions.storeIf(choice, memory, bits);
+        && target.guarded(expr).isPresent()) {
+      conditions.storeIf((Expr.Conditional) expr, memory, bits);
     } else {
       super.into(place, expr, bits, reason);
     }

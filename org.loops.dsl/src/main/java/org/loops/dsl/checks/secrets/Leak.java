@@ -32,6 +32,7 @@ record Leak(Kind kind, Span span, String subject, Site site, Optional<InCallee> 
     EXIT(Code.SECRET_BRANCH, "this branch depends on"),
     MATCH(Code.SECRET_BRANCH, "whether this pattern matches depends on"),
     ADDRESS(Code.SECRET_ADDRESS, "this address depends on"),
+    GUARD(Code.SECRET_ADDRESS, "whether the processor makes this access depends on"),
     RANDOM_BUFFER(Code.SECRET_ADDRESS, "the system call is handed"),
     DIVISION(Code.SECRET_OPERAND, "the time of this division depends on"),
     INSTRUCTION(Code.SECRET_OPERAND, "the time of this instruction may depend on"),

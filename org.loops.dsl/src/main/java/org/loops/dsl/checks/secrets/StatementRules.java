@@ -32,6 +32,7 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
     implements TypedVisitor<Void> {
   @Override
   public Void visitAssign(Statement.Assign assign) {
+    revealGuard(assign);
     write(assign, List.of(assigned(assign)));
     return null;
   }
@@ -87,6 +88,10 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
   @Override
   public Void visitExit(Statement.Exit exit) {
     throw hasPaths(exit);
+  }
+
+  private void revealGuard(Statement statement) {
+    scope.timing.guardOf(statement).ifPresent(guard -> values.reveal(guard, Leak.Kind.GUARD));
   }
 
   private static IllegalStateException hasPaths(Statement statement) {
@@ -153,6 +158,7 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
   public Void visitOperation(Statement.Operation operation) {
     List<Expr> inputs = operation.inputs();
     Optional<Leak.Kind> timed = scope.timing.of(operation);
+    revealGuard(operation);
     timed.ifPresent(kind -> inputs.forEach(input -> values.reveal(input, kind)));
     if (!(operation.operator() instanceof Operator.Primitive primitive)) {
       write(operation, intrinsic(operation));
@@ -176,7 +182,7 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
         Level address = pointer.address().join(values.levelOf(inputs.get(1))).sequential();
         write(operation, List.of(pointer.withAddress(address)));
       }
-      // Under speculation the condition is that of a branch, where a secret has had its error.
+        // Under speculation the condition is that of a branch, where a secret has had its error.
       case UPDATE_MSF -> {
         boolean isChecked = scope.policy.speculative();
         write(operation, isChecked ? List.of(values.typeOf(inputs.get(1))) : mixed(operation));

@@ -1,12 +1,16 @@
 package org.loops.dsl.checks.secrets;
 
 import java.util.Optional;
+import java.util.Set;
 import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Form;
+import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.arch.Timing;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 
@@ -31,6 +35,26 @@ record TimingRules(Target target, boolean doit) {
             && word.bits() <= target.bits(Bank.GENERAL)
         ? of(Timing.UNSPECIFIED)
         : Optional.empty();
+  }
+
+  /** The condition without which the statement does not access memory. */
+  Optional<Expr> guardOf(Statement statement) {
+    if (!target.skipsAccesses()) {
+      return Optional.empty();
+    }
+    if (statement instanceof Statement.Assign assign
+        && assign.target() instanceof Place.Memory word) {
+      return word.guarded(assign.value()).map(Expr.Conditional::condition);
+    }
+    if (statement instanceof Statement.Operation operation
+        && operation.operator() instanceof Operator.Intrinsic intrinsic
+        && intrinsic.instruction().forms().get(0).operands().stream()
+            .flatMap(Set::stream)
+            .anyMatch(Form.Kind::isMemory)) {
+      int at = intrinsic.instruction().inputs().indexOf(new Port.Tested());
+      return at < 0 ? Optional.empty() : Optional.of(operation.inputs().get(at));
+    }
+    return Optional.empty();
   }
 
   private Optional<Leak.Kind> of(Timing timing) {

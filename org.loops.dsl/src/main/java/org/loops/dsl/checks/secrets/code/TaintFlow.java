@@ -99,6 +99,11 @@ final class TaintFlow {
       inputs[index] =
           read(instruction, row.inputs().get(index), instruction.inputs().get(index), frame, state);
       all |= inputs[index];
+      if (row.inputs().get(index) instanceof Port.Tested
+          && target.skipsAccesses()
+          && !instruction.effects().loads().isEmpty()) {
+        leak(Channel.ADDRESS, instruction, instruction.site(), inputs[index]);
+      }
     }
     if (instruction.jumpTarget().isPresent()) {
       leak(Channel.BRANCH, instruction, instruction.site(), all);
