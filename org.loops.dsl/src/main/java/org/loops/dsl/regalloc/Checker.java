@@ -141,7 +141,11 @@ public final class Checker {
       Set<Register> overwritten = conventions.get(before.name()).overwritten();
       for (Register register : target.registers()) {
         boolean preserved = state.in(register).contains(originals.get(register));
-        boolean isAllowed = preserved || overwritten.contains(register);
+        // A link register that holds no variables is the frame's to save.
+        boolean isReserved =
+            target.linkRegister().equals(Optional.of(register))
+                && !target.allocatable(register.bank()).contains(register);
+        boolean isAllowed = preserved || isReserved || overwritten.contains(register);
         require(isAllowed, "a register is not preserved", virtual.site());
       }
     }

@@ -1,38 +1,27 @@
 package org.loops.dsl.riscv.isa;
 
-import java.util.ArrayList;
-import java.util.EnumSet;
+import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.BinaryOperator;
 import org.loops.dsl.arch.Feature;
-import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Instruction.Trait;
-import org.loops.dsl.arch.Meaning;
-import org.loops.dsl.arch.Port;
-import org.loops.dsl.arch.Spelling;
+import org.loops.dsl.arch.RowBuilder;
 import org.loops.dsl.arch.Timing;
 import org.loops.dsl.term.Outcome;
 import org.loops.dsl.term.Term;
 
-/** Builds one row. Its operands are written in the order in which they are added. */
+/**
+ * Builds one row. Its operands are written in the order in which they are added. The extension Zkt
+ * promises data-independent timing of all but divisions, branches and memory accesses.
+ */
 final class RiscvRow {
   private final String family;
   private final String description;
-  private final List<Port> inputs = new ArrayList<>();
-  private final List<Port> outputs = new ArrayList<>();
-  private final List<Set<Form.Kind>> kinds = new ArrayList<>();
-  private final List<Spelling.Slot> slots = new ArrayList<>();
-  private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+  private final RowBuilder row = new RowBuilder(Integer.SIZE, RiscvFeature.I);
   private String suffix = "";
   private String mnemonic;
-  private Feature feature = RiscvFeature.I;
-
-  /** The extension Zkt promises this of all but divisions, branches and memory accesses. */
-  private Timing timing = Timing.INDEPENDENT;
 
   RiscvRow(String family, String description) {
     this.family = family;
@@ -51,17 +40,17 @@ final class RiscvRow {
   }
 
   RiscvRow is(Trait trait) {
-    traits.add(trait);
+    row.is(trait);
     return this;
   }
 
   RiscvRow needs(Feature extension) {
-    feature = extension;
+    row.needs(extension);
     return this;
   }
 
   RiscvRow timed(Timing other) {
-    timing = other;
+    row.timed(other);
     return this;
   }
 
@@ -70,86 +59,40 @@ final class RiscvRow {
   }
 
   RiscvRow out(int bits, RiscvKind kind) {
-    return add(outputs, new Port.Explicit(slots.size(), bits), Set.of(kind));
+    row.out(row.next(), bits, kind);
+    return this;
   }
 
   /** An input in a register. */
   RiscvRow source(int bits) {
-    return add(
-        inputs, new Port.Explicit(slots.size(), bits), Set.of(RiscvKind.REGISTER, RiscvKind.ZERO));
+    return in(bits, RiscvKind.REGISTER, RiscvKind.ZERO);
   }
 
   RiscvRow source() {
     return source(Integer.SIZE);
   }
 
-  RiscvRow in(int bits, RiscvKind kind) {
-    return add(inputs, new Port.Explicit(slots.size(), bits), Set.of(kind));
+  RiscvRow in(int bits, RiscvKind... kinds) {
+    row.in(row.next(), bits, kinds);
+    return this;
   }
 
   RiscvRow address() {
-    return add(inputs, new Port.Address(slots.size(), Integer.SIZE), Set.of(RiscvKind.MEMORY));
-  }
-
-  RiscvRow tested() {
-    inputs.add(new Port.Tested());
-    return this;
-  }
-
-  /** No kind of data can stand for it, so no jump is indirect. */
-  RiscvRow destination() {
-    return add(inputs, new Port.Destination(slots.size(), Integer.SIZE), Set.of());
-  }
-
-  /** The return address, which a call writes and a return reads without naming it. */
-  RiscvRow linking(boolean writes) {
-    (writes ? outputs : inputs).add(new Port.Fixed(RiscvRegister.RA, Integer.SIZE));
-    return this;
-  }
-
-  @SuppressWarnings("ReferenceEquality") // Both lists may be empty.
-  private RiscvRow add(List<Port> ports, Port port, Set<Form.Kind> allowed) {
-    slots.add(new Spelling.OfPort(ports == outputs, ports.size(), Integer.SIZE, port.bits()));
-    ports.add(port);
-    kinds.add(allowed);
+    row.address(RiscvKind.MEMORY);
     return this;
   }
 
   /** Of its first input and its last, which may be one. */
   Instruction means(BinaryOperator<Term> result) {
-    return build(
-        given -> {
-          Term word = result.apply(input(given, 0), input(given, inputs.size() - 1));
-          return new Outcome(
-              List.of(new Outcome.Result(word.resize(outputs.get(0).bits(), false), Term.TRUE)),
-              List.of());
-        });
-  }
-
-  private Term input(List<Term> given, int index) {
-    return given.get(index).resize(inputs.get(index).bits(), false);
-  }
-
-  /** A jump, a call or a return. */
-  Instruction transfers() {
-    return is(Trait.SIDE_EFFECT)
-        .timed(Timing.UNSPECIFIED)
-        .build(given -> new Outcome(List.of(), List.of()));
-  }
-
-  private Instruction build(Meaning meaning) {
-    return new Instruction(
+    int bits = row.outputs().get(0).bits();
+    return row.build(
         family,
         family + suffix,
+        mnemonic,
         description,
-        List.copyOf(inputs),
-        List.copyOf(outputs),
-        List.of(new Form(List.copyOf(kinds), Map.of())),
-        Set.of(),
-        Set.copyOf(traits),
-        List.of(feature),
-        new Spelling(List.of(mnemonic), List.copyOf(slots)),
-        timing,
-        meaning);
+        given -> {
+          Term word = result.apply(given.get(0), Iterables.getLast(given)).resize(bits, false);
+          return new Outcome(List.of(new Outcome.Result(word, Term.TRUE)), List.of());
+        });
   }
 }

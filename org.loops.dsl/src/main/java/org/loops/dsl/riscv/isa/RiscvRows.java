@@ -7,6 +7,8 @@ import java.util.stream.Stream;
 import org.loops.dsl.arch.Family;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Instruction.Trait;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.arch.RowBuilder;
 import org.loops.dsl.arch.Timing;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
@@ -79,18 +81,20 @@ public final class RiscvRows {
   private static final List<Instruction> STORES =
       List.of(store("sw", 32), store("sh", 16), store("sb", 8));
 
-  public static final Instruction JUMP = new RiscvRow("J", "jumps").destination().transfers();
+  private static final Port LINK = new Port.Fixed(RiscvRegister.RA, Integer.SIZE);
+
+  public static final Instruction JUMP = control().destination().transfer("J", "j", "jumps");
   public static final Instruction BRANCH =
-      new RiscvRow("B", "jumps if the condition holds")
-          .tested()
-          .source()
-          .source()
+      control()
+          .in(new Port.Tested())
+          .in(0, Integer.SIZE, RiscvKind.REGISTER, RiscvKind.ZERO)
+          .in(1, Integer.SIZE, RiscvKind.REGISTER, RiscvKind.ZERO)
           .destination()
-          .transfers();
+          .transfer("B", "b", "jumps if the condition holds");
   public static final Instruction CALL =
-      new RiscvRow("CALL", "calls a function").linking(true).destination().transfers();
+      control().out(LINK).destination().transfer("CALL", "call", "calls a function");
   public static final Instruction RET =
-      new RiscvRow("RET", "returns to the caller").linking(false).transfers();
+      control().in(LINK).transfer("RET", "ret", "returns to the caller");
 
   /** Only the compiler writes these, and no {@code #name} reaches them. */
   public static final List<Instruction> INTERNAL = List.of(JUMP, BRANCH, CALL, RET);
@@ -137,6 +141,10 @@ public final class RiscvRows {
 
   private static Instruction named(List<Instruction> rows, String name) {
     return Iterables.find(rows, row -> row.name().equals(name));
+  }
+
+  private static RowBuilder control() {
+    return new RowBuilder(Integer.SIZE, RiscvFeature.I);
   }
 
   private static RiscvRow result(String name, String description) {
