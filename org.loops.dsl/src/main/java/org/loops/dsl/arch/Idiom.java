@@ -17,6 +17,12 @@ public enum Idiom {
   BOOL_TO_WORD,
   /** {@code un = (un)}. */
   SWAP_BYTES,
+  /** {@code un = (un, lowest bit, width)}: a field, extended with zeros. */
+  EXTRACT_BITS,
+  /** The same, extended with its sign. */
+  EXTRACT_SIGNED_BITS,
+  /** {@code un = (un, un low bits, lowest bit, width)}: replaces a field of the first word. */
+  INSERT_BITS,
   /** {@code u128 = (un)}, extended with zeros. */
   WORD_TO_VECTOR,
   /** {@code un = (u128, index)}. */

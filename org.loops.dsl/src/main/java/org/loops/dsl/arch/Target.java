@@ -23,6 +23,11 @@ public interface Target {
     return true;
   }
 
+  /** Whether there is arithmetic on words narrower than a register. */
+  default boolean hasNarrowArithmetic() {
+    return false;
+  }
+
   /** Whether arithmetic writes its result over an operand, which must then be copied first. */
   default boolean overwritesOperands() {
     return false;

@@ -62,6 +62,13 @@ public final class Folding {
     return wider ? step(new Expr.Convert(value, type, false)) : value;
   }
 
+  /** With each operand {@link #narrowed} to the bits that the operator reads. */
+  public static Expr.Binary withExactOperands(Expr.Binary node) {
+    Type second = node.op().isShift() && node.lanes() == 1 ? Type.Word.U8 : node.operandType();
+    return node.withOperands(
+        narrowed(node.left(), node.operandType()), narrowed(node.right(), second));
+  }
+
   private static Expr unary(Expr.Unary node) {
     if (node.operand() instanceof Expr.Truth known) {
       return new Expr.Truth(!known.value());

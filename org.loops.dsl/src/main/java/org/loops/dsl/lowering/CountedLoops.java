@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Idiom;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -143,7 +145,10 @@ final class CountedLoops {
             : out.hold(counter.variable().name(), Values.as(plain, counter));
     Expr stride = Values.as(plain, step);
     Expr wrapped;
-    if (out.target().instructionFor(Idiom.ADD_WITH_FLAGS, type.bits()).isPresent()) {
+    if (out.target()
+        .instructionFor(Idiom.ADD_WITH_FLAGS, type.bits())
+        .filter(row -> Values.isRegister(bits) || takesMemory(row))
+        .isPresent()) {
       wrapped = advanceIntoFlag(bits, stride, out);
     } else {
       out.update(bits, space.down() ? BinaryOp.SUBTRACT : BinaryOp.ADD, stride);
@@ -153,6 +158,11 @@ final class CountedLoops {
       out.assign(counter, Values.as(type, bits));
     }
     return wrapped;
+  }
+
+  private static boolean takesMemory(Instruction row) {
+    return row.forms().stream()
+        .anyMatch(form -> form.operands().get(0).stream().anyMatch(Form.Kind::isMemory));
   }
 
   /** Only a step that wraps ends less than a step from the other end of the type. */
@@ -173,7 +183,14 @@ final class CountedLoops {
         immediate,
         narrow -> advance(bits, stride, wrapped, narrow),
         wide -> advance(bits, wide.hold("step", stride), wrapped, wide));
-    return wrapped;
+    return clearsCarry(out) ? Expr.not(wrapped) : wrapped;
+  }
+
+  /** Whether the step says that it has borrowed by leaving the carry clear. */
+  private boolean clearsCarry(LoweredBlock out) {
+    return space.down()
+        && !Type.isSigned(counter.type())
+        && out.target().flag(Flag.Role.CARRY).orElseThrow().isClearOnBorrow();
   }
 
   private static Expr widestImmediate(Target target) {
@@ -189,6 +206,8 @@ final class CountedLoops {
     if (type.isSigned()) {
       Idiom idiom = space.down() ? Idiom.SUBTRACT_WITH_FLAGS : Idiom.ADD_WITH_FLAGS;
       out.withFlag(idiom, bits, Flag.Role.OVERFLOW, wrapped, bits, stride);
+    } else if (clearsCarry(out)) {
+      out.withFlag(Idiom.SUBTRACT_WITH_FLAGS, bits, Flag.Role.CARRY, wrapped, bits, stride);
     } else {
       Operator.Kind kind =
           space.down() ? Operator.Kind.SUBTRACT_WITH_BORROW : Operator.Kind.ADD_WITH_CARRY;

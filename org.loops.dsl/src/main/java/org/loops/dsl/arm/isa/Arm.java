@@ -50,6 +50,9 @@ public enum Arm implements Target {
             switch (idiom) {
               case ADD_WITH_FLAGS -> ArmOperation.ADD.plain().withFlags().row();
               case SUBTRACT_WITH_FLAGS -> ArmOperation.SUB.plain().withFlags().row();
+              case EXTRACT_BITS -> ArmOperation.UBFX.row();
+              case EXTRACT_SIGNED_BITS -> ArmOperation.SBFX.row();
+              case INSERT_BITS -> ArmOperation.BFI.row();
               case SWAP_BYTES -> ArmOperation.REV.row();
               default -> null;
             })

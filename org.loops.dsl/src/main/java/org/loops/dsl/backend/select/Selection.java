@@ -14,6 +14,7 @@ import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.LaidOutProgram;
@@ -63,8 +64,10 @@ public final class Selection {
   }
 
   public static MachineProgram select(LaidOutProgram given, Options options, Reporter reporter) {
-    LaidOutProgram program =
-        options.target().flags().isEmpty() ? given.with(BoolsAsWords.of(given.program())) : given;
+    Target target = options.target();
+    Program exact =
+        target.hasNarrowArithmetic() ? given.program() : Truncations.of(given.program());
+    LaidOutProgram program = given.with(target.flags().isEmpty() ? BoolsAsWords.of(exact) : exact);
     Selection selection = new Selection(program, options, reporter);
     program.program().functions().stream()
         .filter(Function::isExported)

@@ -209,7 +209,7 @@ public record Conversions(Context context) {
       String message = "no cast leads from `%s` to `%s`".formatted(from, target);
       throw context.refusal(Code.TYPE_MISMATCH, cast, message).cure(throughPlainWord(target));
     }
-    if (!from.isPlain() && from.bits() < target.bits() && target.isPlain()) {
+    if (!from.isPlain() && from.bits() != target.bits() && target.isPlain()) {
       context.transcriber.liberty(operand.span());
     }
     return from.equals(target)

@@ -92,12 +92,11 @@ public record PrimitiveReader(
     Type msf = context.pointer;
     Type.Word word = Type.Word.of(use.bits().orElse(registerBits()));
     List<Flag> carry = context.target.flag(Flag.Role.CARRY).stream().toList();
-    List<Flag> flags = Type.isVector(word) ? List.of() : context.target.flags();
     return switch (use.kind()) {
       case ADD_WITH_CARRY, SUBTRACT_WITH_BORROW ->
           fixed(word, List.of(word, word, Type.BOOL), carry, List.of(word));
       case WIDE_MULTIPLY -> fixed(word, List.of(word, word), List.of(), List.of(word, word));
-      case SET0 -> fixed(word, List.of(), flags, List.of(word));
+      case SET0 -> zero(word);
       case INIT_MSF -> fixed(word, List.of(), List.of(), List.of(msf));
       case UPDATE_MSF -> fixed(word, List.of(Type.BOOL, msf), List.of(), List.of(msf));
       case MOV_MSF -> fixed(word, List.of(msf), List.of(), List.of(msf));
@@ -109,6 +108,17 @@ public record PrimitiveReader(
       case DECLASSIFY -> unsized(List.of(first(1).expr()));
       case SPILL, UNSPILL -> unsized(call.getArguments().stream().map(this::register).toList());
     };
+  }
+
+  /** Its flags are those of x86, the parity among them. */
+  private Applied zero(Type.Word word) {
+    if (context.target.flag(Flag.Role.PARITY).isEmpty()) {
+      throw context
+          .refusal(Code.MISSING_FEATURE, call, "this processor has no `#set0`")
+          .cure("assign `0`");
+    }
+    List<Flag> flags = Type.isVector(word) ? List.of() : context.target.flags();
+    return fixed(word, List.of(), flags, List.of(word));
   }
 
   private int registerBits() {

@@ -6,6 +6,7 @@ import java.util.NavigableMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.loops.dsl.arch.Idiom;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitLayout;
@@ -269,11 +270,17 @@ public final class BitBuilds {
   private void insert(
       List<BitField.Piece> pieces, BitWindow window, Place.Var gathered, boolean empty) {
     for (int index = 0; index < pieces.size(); index++) {
+      BitField.Piece piece = pieces.get(index);
       if (empty && index == 0) {
-        position(pieces.get(index), window, gathered);
+        position(piece, window, gathered);
+      } else if (steps.has(Idiom.INSERT_BITS)) {
+        Place.Var part = steps.register("part");
+        ItemBits item = read(piece, part);
+        steps.move(part, item.register(), item.from(), piece.width(), 0, Above.LEAVE);
+        steps.insert(gathered, part, window.placeOf(piece), piece.width());
       } else {
         Place.Var part = steps.register("part");
-        position(pieces.get(index), window, part);
+        position(piece, window, part);
         out.update(gathered, BinaryOp.OR, part);
       }
     }
@@ -281,26 +288,37 @@ public final class BitBuilds {
 
   /** Sets a register to the piece at its place. Bits above the window are never stored. */
   private void position(BitField.Piece piece, BitWindow window, Place.Var register) {
+    ItemBits item = read(piece, register);
+    int to = window.placeOf(piece);
+    boolean harmless =
+        item.from() + piece.width() == item.top() || to + piece.width() == window.top();
+    steps.move(
+        register,
+        item.register(),
+        item.from(),
+        piece.width(),
+        to,
+        harmless ? Above.LEAVE : Above.ZERO);
+  }
+
+  /** A register in which a piece starts at one bit, and that is 0 from {@code top} on. */
+  private record ItemBits(Place.Var register, int from, int top) {}
+
+  /** The item's own register where no step overwrites it, and else the spare one. */
+  private ItemBits read(BitField.Piece piece, Place.Var spare) {
     BitField field = piece.field();
     Expr item = field.segment().item();
-    boolean isAtHand =
-        !out.target().overwritesOperands()
-            && Values.isRegister(item)
-            && item.type().equals(steps.word())
-            && !field.isReversedApart();
-    if (!isAtHand) {
-      steps.read(register, item, field.limb());
-    }
-    int from = piece.offset();
-    int known = field.itemBits();
     if (field.isReversedApart()) {
-      steps.swapBytes(register, steps.bits());
-      from += steps.bits() - field.width();
-      known = steps.bits();
+      steps.read(spare, item, field.limb());
+      steps.swapBytes(spare, steps.bits());
+      return new ItemBits(spare, piece.offset() + steps.bits() - field.width(), steps.bits());
     }
-    int to = window.placeOf(piece);
-    boolean harmless = from + piece.width() == known || to + piece.width() == window.top();
-    Place.Var source = isAtHand ? (Place.Var) item : register;
-    steps.move(register, source, from, piece.width(), to, harmless ? Above.LEAVE : Above.ZERO);
+    if (!out.target().overwritesOperands()
+        && Values.isRegister(item)
+        && item.type().equals(steps.word())) {
+      return new ItemBits((Place.Var) item, piece.offset(), field.itemBits());
+    }
+    steps.read(spare, item, field.limb());
+    return new ItemBits(spare, piece.offset(), field.itemBits());
   }
 }

@@ -87,6 +87,7 @@ record BitSteps(LoweredBlock out) {
   void move(Place.Var register, Place.Var source, int from, int width, int to, Above above) {
     boolean leave = above == Above.LEAVE || to + width == bits();
     boolean signed = above == Above.SIGN;
+    Idiom extraction = signed ? Idiom.EXTRACT_SIGNED_BITS : Idiom.EXTRACT_BITS;
     boolean inPlace = out.target().overwritesOperands();
     // An extension is both a copy and a mask.
     boolean extension =
@@ -99,6 +100,8 @@ record BitSteps(LoweredBlock out) {
     int left = to;
     if (leave) {
       now = shift(register, now, BinaryOp.SHIFT_RIGHT, from, false);
+    } else if (has(extraction) && from + width < bits()) {
+      now = intrinsic(register, extraction, bits(), now, count(from), count(width));
     } else if (extension) {
       Expr low = Values.as(Word.of(width), shift(register, now, BinaryOp.SHIFT_RIGHT, from, false));
       now = set(register, new Expr.Convert(low, word(), signed));
@@ -112,6 +115,19 @@ record BitSteps(LoweredBlock out) {
       now = shift(register, now, BinaryOp.SHIFT_RIGHT, bits() - width - (to - left), signed);
     }
     copy(register, shift(register, now, BinaryOp.SHIFT_LEFT, left, false));
+  }
+
+  /** Puts the low bits of a source in the place of a field, if the processor {@link #has} that. */
+  void insert(Place.Var register, Place.Var source, int to, int width) {
+    intrinsic(register, Idiom.INSERT_BITS, bits(), register, source, count(to), count(width));
+  }
+
+  boolean has(Idiom idiom) {
+    return out.target().instructionFor(idiom, bits()).isPresent();
+  }
+
+  private static Expr count(int bits) {
+    return Expr.word(bits, Word.U8);
   }
 
   /** What must become of the bits above a field. */
@@ -192,7 +208,7 @@ record BitSteps(LoweredBlock out) {
   private Place.Var shift(
       Place.Var register, Place.Var source, BinaryOp op, int count, boolean signed) {
     return count > 0
-        ? set(register, new Expr.Binary(op, source, Expr.word(count, Word.U8), word(), signed, 1))
+        ? set(register, new Expr.Binary(op, source, count(count), word(), signed, 1))
         : source;
   }
 

@@ -32,6 +32,7 @@ public enum X86 implements Target {
           case DECREMENT -> "DEC_" + bits;
           case BOOL_TO_WORD -> "SETcc" + (bits == Byte.SIZE ? "" : "_" + bits);
           case SWAP_BYTES -> "BSWAP_" + bits;
+          case EXTRACT_BITS, EXTRACT_SIGNED_BITS, INSERT_BITS -> "";
           case WORD_TO_VECTOR -> "VMOV_" + bits;
           case EXTRACT_LANE -> "VPEXTR_" + bits;
           case INSERT_LANE -> "VPINSR_" + 128 / bits + "u" + bits;
@@ -43,6 +44,11 @@ public enum X86 implements Target {
   @Override
   public boolean isImmediate(long value) {
     return value == (int) value;
+  }
+
+  @Override
+  public boolean hasNarrowArithmetic() {
+    return true;
   }
 
   @Override
