@@ -4,11 +4,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.arm.ArmBackEnd;
+import org.loops.dsl.arm.plain.ArmSteps;
 import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.lowering.vector.plan.VectorUnit;
 import org.loops.dsl.lowering.vector.plan.VectorUnit.Allocator;
 import org.loops.dsl.plain.PlainTarget;
+import org.loops.dsl.plain.loadstore.LoadStorePlain;
 import org.loops.dsl.riscv.RiscvBackEnd;
+import org.loops.dsl.riscv.plain.RiscvSteps;
 import org.loops.dsl.x86.X86BackEnd;
 import org.loops.dsl.x86.plain.X86Plain;
 import org.loops.dsl.x86.vector.Avx2;
@@ -55,7 +58,8 @@ public enum Processor {
   PlainTarget plain() {
     return switch (this) {
       case X86_64 -> new X86Plain();
-      case ARM_M4, RISCV -> throw new UnsupportedOperationException("TODO");
+      case ARM_M4 -> new LoadStorePlain(ArmSteps::new);
+      case RISCV -> new LoadStorePlain(RiscvSteps::new);
     };
   }
 

@@ -34,7 +34,7 @@ public record PlainJasmin(Program source, Program program) {
     // Only the structured code shows which bools must be held, and holding them changes that code.
     Set<Variable> held = new HashSet<>();
     while (true) {
-      Program holding = narrow.mapFunctions(each -> target.hold(each, held));
+      Program holding = target.hold(narrow, held);
       Program expanded = inlining.expand(holding);
       Program split = target.split(prepared(holding, source, expanded), source, expanded);
       Program structured =

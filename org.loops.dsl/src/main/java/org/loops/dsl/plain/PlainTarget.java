@@ -1,7 +1,6 @@
 package org.loops.dsl.plain;
 
 import java.util.Set;
-import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.plain.exits.Signals;
@@ -19,6 +18,9 @@ public interface PlainTarget {
   /** What replaces the exits of one function. */
   Signals newSignals();
 
-  /** Keeps these bools where no signal overwrites them. */
-  Function hold(Function function, Set<Variable> bools);
+  /**
+   * Keeps these bools where no signal overwrites them, and all else in variables of a type that
+   * jasminc computes with.
+   */
+  Program hold(Program lowered, Set<Variable> bools);
 }

@@ -14,6 +14,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.TerminalRenderer;
 import org.loops.dsl.driver.Driver;
+import org.loops.dsl.driver.Processor;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
@@ -29,7 +30,7 @@ import org.loops.dsl.tests.harness.Outcome;
  *
  * @param tampering applied to all assembly, so that a test can plant a miscompile
  */
-record Comparison(Family family, UnaryOperator<String> tampering) {
+record Comparison(Family family, Processor processor, UnaryOperator<String> tampering) {
   /** The ways to compile a program. */
   enum Variant {
     DEFAULT(""),
@@ -48,9 +49,12 @@ record Comparison(Family family, UnaryOperator<String> tampering) {
         Analysis typed = source.result().source();
         return Compiled.source(
             Driver.onDeepStack(
-                () -> Driver.plainJasmin(typed.program()).text(typed.transcript(), false)));
+                () -> Driver.plainJasmin(typed.program()).text(typed.transcript(), false)),
+            "-arch",
+            source.processor().toString());
       }
-      return this == DEFAULT ? source : source.with(flags.split(" "));
+      String known = source.processor() == Processor.X86_64 ? flags : flags.replace(" -intel", "");
+      return this == DEFAULT ? source : source.with(known.split(" "));
     }
   }
 
@@ -73,7 +77,15 @@ record Comparison(Family family, UnaryOperator<String> tampering) {
   }
 
   Comparison(Family family) {
-    this(family, assembly -> assembly);
+    this(family, Processor.X86_64);
+  }
+
+  Comparison(Family family, Processor processor) {
+    this(family, processor, assembly -> assembly);
+  }
+
+  Comparison(Family family, UnaryOperator<String> tampering) {
+    this(family, Processor.X86_64, tampering);
   }
 
   Verdict check(List<Sample> batch) {
@@ -93,7 +105,8 @@ record Comparison(Family family, UnaryOperator<String> tampering) {
 
   private List<Sample> compare(List<Sample> batch) {
     String text = batch.stream().map(Sample::text).collect(Collectors.joining());
-    Compiled source = compile(Variant.DEFAULT, () -> Compiled.source(text));
+    Compiled source =
+        compile(Variant.DEFAULT, () -> Compiled.source(text, "-arch", processor.toString()));
     Set<String> compiled = source.result().compiled();
     List<Sample> accepted = batch.stream().filter(each -> compiled.contains(each.name())).toList();
     List<Call> calls = interpret(accepted, source.result().source().program());

@@ -12,12 +12,15 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.loops.dsl.Product;
 import org.loops.dsl.Validation;
+import org.loops.dsl.driver.Processor;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.tests.harness.Argument;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Dice;
+import org.loops.dsl.tests.harness.Emulator;
 import org.loops.dsl.tests.harness.Interpreted;
 import org.loops.dsl.tests.harness.JasminTools;
 import org.loops.dsl.tests.harness.Library;
@@ -25,12 +28,13 @@ import org.loops.dsl.tests.harness.Tally;
 import org.loops.dsl.tests.harness.Tools;
 
 /**
- * {@code -Dgenerated=N} sets the number of programs that are run, {@code -Dvalidated=N} of those
- * that are proved, {@code -Dtampered=N} of those whose assembly is edited, and {@code -Dseed=N} the
- * first seed.
+ * {@code -Dgenerated=N} sets the number of programs that are run, {@code -Demulated=N} of those for
+ * each target that {@code -Darch=REGEX} leaves, {@code -Dvalidated=N} of those that are proved,
+ * {@code -Dtampered=N} of those whose assembly is edited, and {@code -Dseed=N} the first seed.
  */
 class DifferentialTest {
   private static final long PROGRAMS = Long.getLong("generated", 200);
+  private static final long EMULATED = Long.getLong("emulated", 30);
   private static final long VALIDATED = Long.getLong("validated", 20);
   private static final long TAMPERED = Long.getLong("tampered", 6);
   private static final int EDITS = 5;
@@ -41,13 +45,38 @@ class DifferentialTest {
   @ParameterizedTest
   @CsvSource({"GENERAL, 50", "CROWDED, 20", "ALIASING, 30"})
   void theCompiledCodeAgreesWithTheInterpreter(Family family, int percentOfAll) {
-    Comparison comparison = new Comparison(family);
-    long count = PROGRAMS * percentOfAll / 100;
+    compareAll(new Comparison(family), PROGRAMS * percentOfAll / 100);
+  }
+
+  @ParameterizedTest
+  @MethodSource("emulated")
+  void theEmulatedCodeAgreesWithTheInterpreter(Processor processor) {
+    Emulator.of(processor.toString());
+    compareAll(new Comparison(Family.GENERAL, processor), EMULATED * 4 / 5);
+    compareAll(new Comparison(Family.ALIASING, processor), EMULATED / 5);
+  }
+
+  static Stream<Processor> emulated() {
+    return processors().filter(each -> each != Processor.X86_64);
+  }
+
+  static Stream<Processor> processors() {
+    return Stream.of(Processor.values())
+        .filter(each -> each.toString().matches(System.getProperty("arch", ".*")));
+  }
+
+  private static void compareAll(Comparison comparison, long count) {
+    Family family = comparison.family();
     List<Integer> lines = new ArrayList<>();
     List<String> faults = new ArrayList<>();
     for (long first = 0; first < count && faults.size() < MOST_FAULTS; first += BATCH) {
       Comparison.Verdict verdict =
-          comparison.check(samples(family, FIRST_SEED + first, Math.min(BATCH, count - first)));
+          comparison.check(
+              samples(
+                  family,
+                  comparison.processor(),
+                  FIRST_SEED + first,
+                  Math.min(BATCH, count - first)));
       verdict.findings().forEach(found -> faults.add(describe(Shrinker.shrink(comparison, found))));
       verdict.agreed().forEach(sample -> lines.add((int) sample.text().lines().count()));
     }
@@ -98,17 +127,24 @@ class DifferentialTest {
   }
 
   /** jasminc refuses many of these programs, for limits of its own. */
-  @Test
-  void jasmincAgreesOnThePlainJasminThatItTakes() {
+  @ParameterizedTest
+  @MethodSource("processors")
+  void jasmincAgreesOnThePlainJasminThatItTakes(Processor processor) {
     JasminTools.assumePresent();
-    List<Sample> samples = samples(Family.GENERAL, FIRST_SEED, PROGRAMS / 2);
+    List<Sample> samples =
+        samples(
+            Family.GENERAL,
+            processor,
+            FIRST_SEED,
+            processor == Processor.X86_64 ? PROGRAMS / 2 : EMULATED);
     int taken = 0;
     for (Sample sample : samples) {
-      Compiled source = Compiled.source(sample.text(), "--emit=jasmin");
+      Compiled source =
+          Compiled.source(sample.text(), "--emit=jasmin", "-arch", processor.toString());
       if (source.result().isRefused()) {
         continue;
       }
-      Tools.Finished compiled = JasminTools.jasminc(source.product(Product.JASMIN));
+      Tools.Finished compiled = JasminTools.jasminc(source.product(Product.JASMIN), processor);
       if (compiled.status() == 0) {
         taken++;
         compare(sample, source.result().source().program(), compiled.output());
@@ -160,11 +196,14 @@ class DifferentialTest {
 
   private static Stream<Comparison.Finding> findings(Comparison comparison) {
     return LongStream.range(0, 2 * BATCH)
-        .mapToObj(seed -> comparison.check(samples(comparison.family(), seed, 1)))
+        .mapToObj(
+            seed -> comparison.check(samples(comparison.family(), comparison.processor(), seed, 1)))
         .flatMap(verdict -> verdict.findings().stream());
   }
 
-  private static List<Sample> samples(Family family, long first, long count) {
-    return LongStream.range(first, first + count).mapToObj(family::sample).toList();
+  private static List<Sample> samples(Family family, Processor processor, long first, long count) {
+    return LongStream.range(first, first + count)
+        .mapToObj(seed -> family.sample(seed, processor))
+        .toList();
   }
 }

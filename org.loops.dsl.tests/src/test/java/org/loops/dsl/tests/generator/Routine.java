@@ -192,7 +192,10 @@ final class Routine {
     List<Routine> suitable =
         callees.stream()
             .filter(each -> each.cost * scope.iterations() <= DEAREST_CALL)
-            .filter(each -> each.registers + scope.registers() <= REGISTERS_ACROSS_CALLS)
+            .filter(
+                each ->
+                    each.registers + scope.registers()
+                        <= REGISTERS_ACROSS_CALLS - script.scarcity())
             .filter(each -> scope.hasMemory() || !each.hasMemory)
             .toList();
     if (!suitable.isEmpty()) {

@@ -147,7 +147,7 @@ final class Scope {
   }
 
   boolean hasRoomFor(int registers) {
-    return registers() + registers <= REGISTERS;
+    return registers() + registers <= REGISTERS - script().scarcity();
   }
 
   /** A new variable, which is neither declared nor in scope yet. */

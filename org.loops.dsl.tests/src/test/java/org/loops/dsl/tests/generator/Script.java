@@ -1,6 +1,7 @@
 package org.loops.dsl.tests.generator;
 
 import com.google.errorprone.annotations.FormatMethod;
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.tests.harness.Dice;
@@ -42,6 +43,11 @@ final class Script {
   /** Only x86-64 programs have vectors, MMX registers, msfs and intrinsics. */
   boolean isX86() {
     return target == X86.TARGET;
+  }
+
+  /** How many registers to spare where there are few, and each load takes one. */
+  int scarcity() {
+    return !isX86() && target.allocatable(Bank.GENERAL).size() < 16 ? 2 : 0;
   }
 
   /** That width, or the widest that a register holds. */

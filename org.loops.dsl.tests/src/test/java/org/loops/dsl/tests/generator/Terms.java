@@ -28,6 +28,9 @@ record Terms(Scope scope) {
     if (bits > Long.SIZE) {
       return vector(bits, depth);
     }
+    if (!scope.script().isX86() && dice().oneIn(8)) {
+      return truncating(bits);
+    }
     String left = word(bits, depth - 1);
     return switch (dice().below(14)) {
       case 0, 1, 2, 3, 4 ->
@@ -42,6 +45,18 @@ record Terms(Scope scope) {
               .formatted(left, atom(bits), dice().oneOf(1, 2, 3, 4, 8, 9, 12), literal(bits));
       case 12 -> "((!%s) & %s)".formatted(left, atom(bits));
       default -> "((%d%s)%s)".formatted(bits, dice().oneOf("u", "s"), word(width(), depth - 1));
+    };
+  }
+
+  /** An operator that must not see the upper bits of its operands, nor those of a count. */
+  private String truncating(int bits) {
+    String left = atom(scope.bits());
+    String right = atom(scope.bits());
+    String suffix = bits + dice().oneOf("u", "s");
+    return switch (dice().below(3)) {
+      case 0 -> "(%s %s%s %s)".formatted(left, dice().oneOf("<<", ">>"), suffix, right);
+      case 1 -> "(%s /%du (%s | 1))".formatted(left, bits, right);
+      default -> "((%s <%s %s) ? %s : %s)".formatted(left, suffix, right, atom(bits), atom(bits));
     };
   }
 

@@ -120,15 +120,18 @@ public final class Printer {
           case INLINE -> "inline fn ";
           case LOCAL -> "fn ";
         };
+    return keyword + functions.get(function.name()) + afterName(function, scope::variable);
+  }
+
+  /** The parameters and the results of a signature. */
+  public static String afterName(
+      Function function, java.util.function.Function<Variable, String> names) {
     String parameters =
         function.parameters().stream()
-            .map(parameter -> kind(parameter) + " " + scope.variable(parameter))
+            .map(parameter -> kind(parameter) + " " + names.apply(parameter))
             .collect(joining(", ", "(", ")"));
     String results = function.results().stream().map(Printer::kind).collect(joining(", "));
-    return keyword
-        + functions.get(function.name())
-        + parameters
-        + (results.isEmpty() ? "" : " -> " + results);
+    return parameters + (results.isEmpty() ? "" : " -> " + results);
   }
 
   /** Variables of one kind share a line. */

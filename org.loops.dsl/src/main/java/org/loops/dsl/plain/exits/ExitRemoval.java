@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.loops.dsl.ir.BinaryOp;
@@ -173,10 +174,14 @@ public record ExitRemoval(Signals signals, Set<Variable> readAfterLoops, Site si
     if (!loop.condition().equals(new Expr.Truth(true))) {
       int afterTest = stepsAfterTest(rest);
       List<Statement> usual = block(rest.subList(afterTest, rest.size()), epilogues);
-      if (afterTest == 0
-          && isSearch(loop)
-          && !usual.equals(atExit.get(Iterables.getOnlyElement(exits(loop))))) {
-        return search(loop, Continuations.of(loop, usual, atExit, signals, site));
+      Optional<Signals.Search> ends =
+          afterTest == 0
+                  && isSearch(loop)
+                  && !usual.equals(atExit.get(Iterables.getOnlyElement(exits(loop))))
+              ? signals.search((Expr.Binary) loop.condition(), site)
+              : Optional.empty();
+      if (ends.isPresent()) {
+        return search(loop, ends.get(), Continuations.of(loop, usual, atExit, signals, site));
       }
       Label done = new Label();
       atExit.put(done, usual);
@@ -217,8 +222,8 @@ public record ExitRemoval(Signals signals, Set<Variable> readAfterLoops, Site si
    * {@code while { body } (position != last) { advance }} can go on, run out of elements or exit.
    * The processor may tell these three apart without a register.
    */
-  private List<Statement> search(Statement.While loop, Continuations continuations) {
-    Signals.Search ends = signals.search((Expr.Binary) loop.condition(), site);
+  private List<Statement> search(
+      Statement.While loop, Signals.Search ends, Continuations continuations) {
     Label found = Iterables.getOnlyElement(exits(loop));
     Epilogues epilogues = new Epilogues(ends.atEnd(), Map.of(found, ends.atExit()));
     Statement search = loop.with(block(loop.before(), epilogues), ends.goesOn(), loop.body());

@@ -27,7 +27,7 @@ public interface Signal {
 
   /** For any number of continuations, in a register or in an {@code inline int}. */
   record Numbered(Place.Var variable, Site site) implements Signal {
-    static Numbered of(Type type, Storage storage, Site site) {
+    public static Numbered of(Type type, Storage storage, Site site) {
       return new Numbered(site.variable("way", type, storage), site);
     }
 

@@ -1,6 +1,7 @@
 package org.loops.dsl.plain.exits;
 
 import java.util.List;
+import java.util.Optional;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
@@ -20,6 +21,8 @@ public interface Signals {
   /** A signal for the continuations 0 and 1. */
   Signal twoWay(Site site);
 
-  /** For a loop whose condition is {@code position != last}. */
-  Search search(Expr.Binary condition, Site site);
+  /** For a loop whose condition is {@code position != last}, if that has a form of its own. */
+  default Optional<Search> search(Expr.Binary condition, Site site) {
+    return Optional.empty();
+  }
 }

@@ -48,18 +48,23 @@ final class Locals {
     }
     function.parameters().forEach(parameter -> names.put(parameter, parameter.name()));
     names.values().forEach(pool::reserve);
+    Set<Variable> mentioned = function.variables();
     Set<Variable> aliases = flagAliases(function);
     List<Fix.Edit> edits = flat.edits(text.text());
     for (Transcript.Local local : text.locals()) {
-      Variable variable = local.variable();
+      Variable variable = retyped(local.variable(), mentioned);
       String kind =
           aliases.contains(variable) ? "inline bool" : SourceText.oneLine(local.kind(), edits);
-      kinds.put(variable, Literals.annotations(local.annotations()) + kind);
+      kinds.put(
+          variable,
+          variable == local.variable()
+              ? Literals.annotations(local.annotations()) + kind
+              : Printer.kind(variable));
       if (pool.reserve(variable.name())) {
         names.put(variable, variable.name());
       }
     }
-    for (Variable variable : function.variables()) {
+    for (Variable variable : mentioned) {
       if (!names.containsKey(variable) && !globals.containsKey(variable)) {
         kinds.putIfAbsent(
             variable,
@@ -68,6 +73,16 @@ final class Locals {
       }
     }
     kinds.keySet().forEach(each -> names.computeIfAbsent(each, absent -> pool.take(each.name())));
+  }
+
+  /** The variable, or the one of another type that has taken its place. */
+  private static Variable retyped(Variable declared, Set<Variable> mentioned) {
+    return mentioned.contains(declared)
+        ? declared
+        : mentioned.stream()
+            .filter(each -> each.isLifeOfSameAs(declared) && !each.type().equals(declared.type()))
+            .findFirst()
+            .orElse(declared);
   }
 
   /** Jasmin has no arrays of {@code ui} or {@code si} words. */

@@ -2,12 +2,14 @@ package org.loops.dsl.plain.text;
 
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
@@ -113,6 +115,12 @@ public final class ProgramWriter {
       edits.add(
           0, new Fix.Edit(start, Literals.annotations(kept) + (isUnexported ? "inline" : "")));
     }
+    if (!types(function).equals(types(source))) {
+      Span signature = whole.between(source.site().span().end(), text.body().start());
+      edits.removeIf(edit -> signature.contains(edit.span()));
+      edits.add(new Fix.Edit(signature, Printer.afterName(function, Variable::name) + " "));
+      edits.sort(Comparator.comparingInt(edit -> edit.span().start()));
+    }
     if (function.body().equals(source.body()) && text.text().liberties().isEmpty()) {
       return copy(whole, edits);
     }
@@ -136,6 +144,13 @@ public final class ProgramWriter {
       out.append("  return " + String.join(", ", returned) + ";" + mark(origin) + "\n");
     }
     return out.append("}\n").toString();
+  }
+
+  private static List<Type> types(Function function) {
+    return Stream.concat(
+            function.parameters().stream().map(Variable::type),
+            function.results().stream().map(Function.Result::type))
+        .toList();
   }
 
   private String copy(Span span, List<Fix.Edit> edits) {

@@ -1,15 +1,13 @@
 package org.loops.dsl.x86.plain;
 
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Integers;
+import org.loops.dsl.plain.split.Obstacles;
 
 /** Brings a place into a form that one addressing mode reaches. */
 final class Accesses {
@@ -17,7 +15,7 @@ final class Accesses {
 
   /** A sum of what is known only at run time, and of a constant. */
   private record Displaced(Expr variable, Optional<Expr> constant) {
-    static Displaced of(Expr sum, Steps steps) {
+    static Displaced of(Expr sum, X86Steps steps) {
       return sum instanceof Expr.Binary node
               && node.op() == BinaryOp.ADD
               && Values.isStatic(node.right())
@@ -33,7 +31,7 @@ final class Accesses {
 
   private Accesses() {}
 
-  static Place read(Place place, Steps steps) {
+  static Place read(Place place, X86Steps steps) {
     if (place instanceof Place.Memory memory) {
       return memory.at(address(memory.address(), Long.SIZE, steps));
     }
@@ -41,19 +39,10 @@ final class Accesses {
       return place;
     }
     Place.Part part = indexed((Place.Part) place, steps);
-    return Addressing.hasBase(part)
-        ? part
-        : part.with(pointer(part, steps), part.index(), part.scaled());
+    return Addressing.hasBase(part) ? part : steps.throughPointer(part);
   }
 
-  /** Has {@code write} add a statement that writes the place. */
-  static void write(Place place, Steps steps, Consumer<Place> write) {
-    PendingResults results = new PendingResults(steps);
-    write.accept(results.reached(place, read(place, steps)));
-    results.deliver();
-  }
-
-  static Expr address(Expr sum, int bits, Steps steps) {
+  static Expr address(Expr sum, int bits, X86Steps steps) {
     boolean mayBeWide =
         steps.has(Obstacles.Kind.WIDE_CONSTANT)
             && sum.contains(part -> Values.isStatic(part) && !(part instanceof Expr.Constant));
@@ -64,7 +53,7 @@ final class Accesses {
     return displaced.from(steps.hold("address", displaced.variable()));
   }
 
-  private static Place.Part indexed(Place.Part part, Steps steps) {
+  private static Place.Part indexed(Place.Part part, X86Steps steps) {
     if (Addressing.takesIndex(part)) {
       return part;
     }
@@ -74,13 +63,5 @@ final class Accesses {
     Expr word = Integers.asWord(displaced.variable(), Type.Word.U64, steps.site());
     Expr held = displaced.from(Values.asInt(steps.hold("index", word)));
     return part.with(part.variable(), held, scaled);
-  }
-
-  private static Variable pointer(Place.Part part, Steps steps) {
-    Variable array = part.variable();
-    String name = array.name().substring(array.name().lastIndexOf(':') + 1) + "_cells";
-    Place.Var pointer = steps.variable(name, array.type(), Storage.REG_PTR);
-    steps.set(pointer, array.at(part.span()));
-    return pointer.variable();
   }
 }

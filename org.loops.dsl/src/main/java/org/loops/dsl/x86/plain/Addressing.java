@@ -8,6 +8,7 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.plain.split.Operands;
 import org.loops.dsl.x86.isa.X86;
 
 /**
@@ -22,7 +23,7 @@ final class Addressing {
   /** The factor of each register in the sum, if it is a sum of such terms and of constants. */
   static Optional<List<Long>> factors(Expr sum, int bits) {
     if (Values.isStatic(sum)) {
-      return Operands.isWideConstant(Values.as(Type.Word.of(bits), sum))
+      return Immediates.isWideConstant(Values.as(Type.Word.of(bits), sum))
           ? Optional.empty()
           : Optional.of(List.of());
     }

@@ -1,10 +1,10 @@
 package org.loops.dsl.x86.plain;
 
-import static org.loops.dsl.x86.plain.Operands.bits;
-import static org.loops.dsl.x86.plain.Operands.isInMemory;
-import static org.loops.dsl.x86.plain.Operands.isRegister;
-import static org.loops.dsl.x86.plain.Operands.isSame;
-import static org.loops.dsl.x86.plain.Operands.stripped;
+import static org.loops.dsl.plain.split.Operands.bits;
+import static org.loops.dsl.plain.split.Operands.isInMemory;
+import static org.loops.dsl.plain.split.Operands.isRegister;
+import static org.loops.dsl.plain.split.Operands.isSame;
+import static org.loops.dsl.plain.split.Operands.stripped;
 
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,6 +16,8 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.analysis.Integers;
+import org.loops.dsl.plain.split.Obstacles;
+import org.loops.dsl.plain.split.Operands;
 
 /**
  * Splits the assignment of a word into steps of one instruction each. The left operand is computed
@@ -25,7 +27,7 @@ import org.loops.dsl.ir.analysis.Integers;
  * r = (a ^ b) * (c - d);   becomes   r = a; r ^= b; operand = c; operand -= d; r *= operand;
  * </pre>
  */
-record AssignmentSplitting(Steps steps) {
+record AssignmentSplitting(X86Steps steps) {
   void assign(Place target, Expr written) {
     Expr value = overWords(written, bits(target));
     if (value instanceof Expr.Conditional choice
@@ -33,8 +35,8 @@ record AssignmentSplitting(Steps steps) {
         && !Values.isStatic(choice)) {
       steps.choose(
           choice.condition(),
-          then -> then.assign(target, Folding.chosen(choice, true)),
-          otherwise -> otherwise.assign(target, Folding.chosen(choice, false)));
+          () -> assign(target, Folding.chosen(choice, true)),
+          () -> assign(target, Folding.chosen(choice, false)));
     } else if (isRegister(target)) {
       compute((Place.Named) target, value);
     } else if (Operands.isMmx(target)) {
@@ -42,7 +44,7 @@ record AssignmentSplitting(Steps steps) {
           target, isInMemory(value, bits(target)) ? steps.reachable(value) : inRegister(value));
     } else if (!updateInMemory(target, value)) {
       Expr source = steps.besideMemory(value, bits(target));
-      Accesses.write(target, steps, place -> steps.set(place, source));
+      steps.write(target, place -> steps.set(place, source));
     }
   }
 
@@ -67,8 +69,7 @@ record AssignmentSplitting(Steps steps) {
       return false;
     }
     if (value instanceof Expr.Unary node && isSame(node.operand(), target)) {
-      Accesses.write(
-          target, steps, place -> steps.set(place, new Expr.Unary(node.op(), place, node.type())));
+      steps.write(target, place -> steps.set(place, new Expr.Unary(node.op(), place, node.type())));
       return true;
     }
     if (value instanceof Expr.Binary node && isSame(node.left(), target) && hasTwoOperands(node)) {
@@ -76,7 +77,7 @@ record AssignmentSplitting(Steps steps) {
           node.op().isShift()
               ? Shifts.count(target, node, steps)
               : steps.besideMemory(node.right(), bits);
-      Accesses.write(target, steps, place -> update(place, node.withOperands(place, right)));
+      steps.write(target, place -> update(place, node.withOperands(place, right)));
       return true;
     }
     return false;

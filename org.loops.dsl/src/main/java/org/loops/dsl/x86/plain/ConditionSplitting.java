@@ -9,6 +9,8 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.analysis.Integers;
+import org.loops.dsl.plain.split.Obstacles;
+import org.loops.dsl.plain.split.Operands;
 import org.loops.dsl.x86.isa.X86Flag;
 
 /**
@@ -24,10 +26,10 @@ final class ConditionSplitting {
   static final Expr FALSE = Expr.word(0, Type.Word.U8);
   static final Expr TRUE = Expr.word(1, Type.Word.U8);
 
-  private final Steps steps;
+  private final X86Steps steps;
   private final IdentityHashMap<Expr, Place.Var> saved = new IdentityHashMap<>();
 
-  private ConditionSplitting(Steps steps) {
+  private ConditionSplitting(X86Steps steps) {
     this.steps = steps;
   }
 
@@ -56,7 +58,7 @@ final class ConditionSplitting {
   }
 
   /** What a branch or a conditional move can test, after the steps that this takes. */
-  static Expr test(Expr bool, Steps steps) {
+  static Expr test(Expr bool, X86Steps steps) {
     if (Values.isStatic(bool) || (Operands.isOverBools(bool) && isOneTestOfFlags(bool))) {
       return bool;
     }
@@ -72,7 +74,7 @@ final class ConditionSplitting {
   }
 
   /** The same as a test of the flags, which is all that an intrinsic takes. */
-  static Expr inFlags(Expr bool, Steps steps) {
+  static Expr inFlags(Expr bool, X86Steps steps) {
     Expr known = Operands.folded(bool);
     Expr test =
         Values.isStatic(known)
@@ -87,7 +89,7 @@ final class ConditionSplitting {
   }
 
   /** The same in the carry flag. */
-  static Expr inCarry(Expr bool, Steps steps) {
+  static Expr inCarry(Expr bool, X86Steps steps) {
     if (bool instanceof Place && !steps.has(Obstacles.Kind.OTHER_FLAG)) {
       return bool;
     }
@@ -100,7 +102,7 @@ final class ConditionSplitting {
     return carry;
   }
 
-  private static Expr comparison(Expr.Binary written, Steps steps) {
+  private static Expr comparison(Expr.Binary written, X86Steps steps) {
     Expr.Binary node =
         written.operandType() instanceof Type.Int
             ? Integers.compareAsWords(written, Type.Word.U64, steps.site())
@@ -158,12 +160,8 @@ final class ConditionSplitting {
     Place.Var truth = steps.variable("truth", Type.Word.U8, Storage.REG);
     steps.choose(
         Values.is(node.left(), !node.decisive()),
-        open -> {
-          ConditionSplitting right = new ConditionSplitting(open);
-          right.saved.putAll(saved);
-          open.set(truth, right.asByte(node.right()));
-        },
-        decided -> decided.set(truth, node.decisive() ? TRUE : FALSE));
+        () -> steps.set(truth, asByte(node.right())),
+        () -> steps.set(truth, node.decisive() ? TRUE : FALSE));
     return truth;
   }
 

@@ -3,6 +3,7 @@ package org.loops.dsl.x86.plain;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
@@ -14,6 +15,7 @@ import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.plain.exits.Signal;
 import org.loops.dsl.plain.exits.Signals;
+import org.loops.dsl.plain.split.Operands;
 import org.loops.dsl.x86.isa.X86Flag;
 
 /** Signals without a register: the carry flag says "exited", and the zero flag "finished". */
@@ -40,7 +42,7 @@ final class FlagSignals implements Signals {
 
   /** Comparing equal sides sets "finished" and clears "exited". A test with 0 always finishes. */
   @Override
-  public Search search(Expr.Binary condition, Site site) {
+  public Optional<Search> search(Expr.Binary condition, Site site) {
     Type.Word word = Operands.plain(condition.operandType());
     Expr position = Values.as(word, condition.left());
     Place.Var finished = bool("finished", site);
@@ -50,8 +52,9 @@ final class FlagSignals implements Signals {
     Map<Flag, Place> zero = Map.of(X86Flag.ZF, finished);
     Statement finish =
         Instructions.settingFlags("TEST_" + word.bits(), zero, site, position, Expr.word(0, word));
-    return new Search(
-        List.of(compare), List.of(finish, twoWay(site).send(1).get(0)), Expr.not(finished));
+    return Optional.of(
+        new Search(
+            List.of(compare), List.of(finish, twoWay(site).send(1).get(0)), Expr.not(finished)));
   }
 
   private Place.Var bool(String name, Site site) {

@@ -1,10 +1,10 @@
 package org.loops.dsl.x86.plain;
 
-import static org.loops.dsl.x86.plain.Operands.bits;
-import static org.loops.dsl.x86.plain.Operands.isInMemory;
-import static org.loops.dsl.x86.plain.Operands.isMmx;
-import static org.loops.dsl.x86.plain.Operands.isRegister;
-import static org.loops.dsl.x86.plain.Operands.stripped;
+import static org.loops.dsl.plain.split.Operands.bits;
+import static org.loops.dsl.plain.split.Operands.isInMemory;
+import static org.loops.dsl.plain.split.Operands.isMmx;
+import static org.loops.dsl.plain.split.Operands.isRegister;
+import static org.loops.dsl.plain.split.Operands.stripped;
 
 import java.math.BigInteger;
 import java.util.List;
@@ -20,6 +20,8 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.Sum;
+import org.loops.dsl.plain.split.Operands;
+import org.loops.dsl.plain.split.Splitting;
 import org.loops.dsl.term.TwosComplement;
 
 /**
@@ -327,6 +329,6 @@ record InstructionForms(
   }
 
   private static boolean isImmediate(Expr value) {
-    return value instanceof Expr.Constant && !Operands.isWideConstant(value);
+    return value instanceof Expr.Constant && !Immediates.isWideConstant(value);
   }
 }

@@ -17,6 +17,9 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.plain.split.FixedRegisters;
+import org.loops.dsl.plain.split.Obstacles;
+import org.loops.dsl.plain.split.Operands;
 import org.loops.dsl.x86.isa.X86Flag;
 
 /**
@@ -61,7 +64,7 @@ final class Legality {
               || !new InstructionForms(statement, live, outsideCarry, tied).isInstruction()) {
             refuse(statement, live);
           }
-          fixed.note(statement, live);
+          fixed.note(statement, FixedOperands.of(statement), live);
         });
     tied.report(function, obstacles);
     fixed.report(obstacles);
@@ -78,7 +81,7 @@ final class Legality {
             && assign.value() instanceof Expr.Constant;
     return extensions.contains(statement.site().span())
         && !loadsConstant
-        && statement.effects().touches(Operands::isWideConstant);
+        && statement.effects().touches(Immediates::isWideConstant);
   }
 
   /** Lowering can give {@code i = i} at the start of a loop, which splitting leaves out. */
@@ -94,7 +97,7 @@ final class Legality {
     Site site = statement.site();
     obstacles.add(site, Obstacles.Kind.NO_INSTRUCTION);
     Effects effects = statement.effects();
-    if (effects.touches(Operands::isLargeConstant)) {
+    if (effects.touches(Immediates::isLargeConstant)) {
       obstacles.add(site, Obstacles.Kind.WIDE_CONSTANT);
     }
     if (effects.touches(Shifts::isLong)) {

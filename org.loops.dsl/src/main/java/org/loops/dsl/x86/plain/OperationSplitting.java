@@ -1,30 +1,28 @@
 package org.loops.dsl.x86.plain;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Shapes;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.plain.split.Operands;
+import org.loops.dsl.plain.split.PendingResults;
 import org.loops.dsl.x86.isa.X86Flag;
 
 /**
  * Splits an intrinsic or a primitive. Its arguments are computed before it, and a result that it
  * cannot deliver goes through a register.
  */
-record OperationSplitting(Statement.Operation operation, Steps steps, PendingResults results) {
-  static Steps split(Statement.Operation operation, Steps steps) {
+record OperationSplitting(Statement.Operation operation, X86Steps steps, PendingResults results) {
+  static void split(Statement.Operation operation, X86Steps steps) {
     OperationSplitting operations =
         new OperationSplitting(operation, steps, new PendingResults(steps));
     if (operation.operator() instanceof Operator.Intrinsic intrinsic) {
@@ -32,7 +30,6 @@ record OperationSplitting(Statement.Operation operation, Steps steps, PendingRes
     } else {
       operations.primitive((Operator.Primitive) operation.operator());
     }
-    return steps;
   }
 
   private void intrinsic(Operator.Intrinsic intrinsic) {
@@ -112,12 +109,12 @@ record OperationSplitting(Statement.Operation operation, Steps steps, PendingRes
             targets.stream().map(each -> results.waiting(each, word, Storage.REG)).toList(),
             List.of(left, right));
       }
-      case SWAP -> swap();
+      case SWAP -> steps.swap(operation);
       case SET0 ->
           add(targets.stream().map(each -> inRegister(each, each.type(), false)).toList(), inputs);
       case PROTECT -> {
         if (Operands.isMmx(inputs.get(0))) {
-          throughAddresses();
+          steps.throughAddresses(operation);
         } else {
           Expr value = spare(Values.as(word, inputs.get(0)), targets.get(0));
           add(
@@ -125,39 +122,8 @@ record OperationSplitting(Statement.Operation operation, Steps steps, PendingRes
               List.of(value, steps.register(inputs.get(1), Long.SIZE)));
         }
       }
-      default -> throughAddresses();
+      default -> steps.throughAddresses(operation);
     }
-  }
-
-  /** jasminc exchanges only two general registers of one type. Any other words take three moves. */
-  private void swap() {
-    if (!(operation.inputs().get(0).type() instanceof Type.Word word)) {
-      throughAddresses();
-      return;
-    }
-    List<Place.Var> held =
-        operation.inputs().stream()
-            .map(each -> steps.hold("operand", Values.as(word, each)))
-            .toList();
-    for (int at = 0; at < 2; at++) {
-      if (!(operation.targets().get(at) instanceof Place.Discard)) {
-        steps.assign(operation.targets().get(at), held.get(1 - at));
-      }
-    }
-  }
-
-  /** For an operation whose operands stay where they are. */
-  private void throughAddresses() {
-    Map<Expr, Place> reached = new HashMap<>();
-    UnaryOperator<Place> reach =
-        place -> reached.computeIfAbsent(Shapes.of(place), shape -> Accesses.read(place, steps));
-    List<Expr> inputs =
-        operation.inputs().stream()
-            .map(each -> each instanceof Place at ? reach.apply(at) : each)
-            .toList();
-    add(
-        operation.targets().stream().map(each -> results.reached(each, reach.apply(each))).toList(),
-        inputs);
   }
 
   /** An operand in a register that the instruction may overwrite with the target's new value. */

@@ -1,6 +1,6 @@
 package org.loops.dsl.x86.plain;
 
-import static org.loops.dsl.x86.plain.Operands.bits;
+import static org.loops.dsl.plain.split.Operands.bits;
 
 import java.math.BigInteger;
 import java.util.List;
@@ -10,6 +10,8 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.plain.split.Obstacles;
+import org.loops.dsl.plain.split.Operands;
 
 /** Gives a shift or a rotation a count that the processor reads as Jasmin does. */
 final class Shifts {
@@ -18,7 +20,9 @@ final class Shifts {
 
   /** The longest constant count. */
   private static int longest(Expr.Binary shift) {
-    return Operands.isVector(shift) ? bits(shift) / shift.lanes() : Operands.countMask(bits(shift));
+    return Operands.isVector(shift)
+        ? bits(shift) / shift.lanes()
+        : Immediates.countMask(bits(shift));
   }
 
   static boolean isLong(Expr value) {
@@ -40,7 +44,7 @@ final class Shifts {
   }
 
   /** Adds the steps for a count that is known only at run time. */
-  static Expr count(Place target, Expr.Binary shift, Steps steps) {
+  static Expr count(Place target, Expr.Binary shift, X86Steps steps) {
     if (Values.isStatic(shift.right())) {
       return shift.right();
     }
@@ -56,7 +60,7 @@ final class Shifts {
   }
 
   /** Adds {@code target = shift}, whose operands are in their places. */
-  static void add(Place target, Expr.Binary shift, Steps steps) {
+  static void add(Place target, Expr.Binary shift, X86Steps steps) {
     if (!Values.isStatic(shift.right()) || !steps.has(Obstacles.Kind.LONG_SHIFT)) {
       steps.set(target, shift);
       steps.giveBack();
@@ -77,8 +81,8 @@ final class Shifts {
         };
     steps.choose(
         Values.apply(BinaryOp.LESS_OR_EQUAL, count, longest),
-        brief -> brief.set(target, shift),
-        beyond -> beyond.set(target, saturated));
+        () -> steps.set(target, shift),
+        () -> steps.set(target, saturated));
   }
 
   private static Type.Word countType(Expr.Binary shift) {
@@ -88,6 +92,6 @@ final class Shifts {
   private static Expr.Constant mask(Expr.Binary shift) {
     return Operands.isVector(shift)
         ? new Expr.Constant(Type.Word.U64.max(), Type.Word.U128)
-        : Expr.word(Operands.countMask(bits(shift)), Type.Word.U8);
+        : Expr.word(Immediates.countMask(bits(shift)), Type.Word.U8);
   }
 }

@@ -10,6 +10,8 @@ import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.plain.split.Obstacles;
+import org.loops.dsl.plain.split.Operands;
 
 /**
  * Finds the operands that need a copy of their own because an instruction overwrites them. jasminc

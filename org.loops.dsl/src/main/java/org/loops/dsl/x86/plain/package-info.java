@@ -3,7 +3,7 @@
  * one instruction, with its operands in the right kinds of place.
  *
  * <p>{@code Legality} looks at the inlined program, and notes the {@code Obstacles} of each
- * statement of the source. {@code Splitting} breaks those statements into {@code Steps}. {@code
+ * statement of the source. {@code Splitting} breaks those statements into {@code X86Steps}. {@code
  * FlagSignals} keeps the state of exits in the flags, and {@code HeldBools} moves the programmer's
  * bools out of its way.
  */

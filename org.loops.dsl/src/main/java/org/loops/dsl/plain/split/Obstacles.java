@@ -1,4 +1,4 @@
-package org.loops.dsl.x86.plain;
+package org.loops.dsl.plain.split;
 
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -11,13 +11,17 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
 
 /** Why jasminc would refuse the statements at each place of the source, in any inlined copy. */
-final class Obstacles {
+public final class Obstacles {
   /** What stands in the way. A statement that has one of the later kinds also has the first. */
-  enum Kind {
+  public enum Kind {
     /** No one instruction does this, on these operands. */
     NO_INSTRUCTION,
     /** A compile-time value is too large for an immediate. */
     WIDE_CONSTANT,
+    /** A compile-time offset is too large for a displacement. */
+    FAR_OFFSET,
+    /** A stack array may start anywhere in the frame. */
+    SHARED_FRAME,
     /** A compile-time count is past those that the processor takes. */
     LONG_SHIFT,
     /** A bool that must be in the carry flag is elsewhere. */
@@ -32,20 +36,20 @@ final class Obstacles {
   private final Set<List<Span>> conflicting = new HashSet<>();
 
   /** The variable cannot stay in the one register that this statement needs it in. */
-  void addConflict(Site site, Variable variable) {
+  public void addConflict(Site site, Variable variable) {
     add(site, Kind.NO_INSTRUCTION);
     conflicting.add(List.of(site.span(), variable.declaration()));
   }
 
-  boolean conflicts(Site site, Variable variable) {
+  public boolean conflicts(Site site, Variable variable) {
     return conflicting.contains(List.of(site.span(), variable.declaration()));
   }
 
-  void add(Site site, Kind kind) {
+  public void add(Site site, Kind kind) {
     kinds.computeIfAbsent(site.span(), absent -> EnumSet.of(Kind.NO_INSTRUCTION)).add(kind);
   }
 
-  boolean has(Site site, Kind kind) {
+  public boolean has(Site site, Kind kind) {
     return kinds.getOrDefault(site.span(), Set.of()).contains(kind);
   }
 }

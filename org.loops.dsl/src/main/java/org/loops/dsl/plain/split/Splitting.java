@@ -1,4 +1,4 @@
-package org.loops.dsl.x86.plain;
+package org.loops.dsl.plain.split;
 
 import java.util.List;
 import java.util.Map;
@@ -7,25 +7,42 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 
 /**
- * Splits each statement that has an obstacle into steps of one x86 instruction, since jasminc finds
- * no scratch registers by itself. All other statements stay as they are.
+ * Splits each statement that has an obstacle into steps of one instruction, since jasminc finds no
+ * scratch registers by itself. All other statements stay as they are.
  */
-record Splitting(Obstacles obstacles, Map<String, Function> callees, HardenedBranches hardened)
-    implements Rewriter {
-  static Function split(Function function, Obstacles obstacles, Map<String, Function> callees) {
-    Splitting splitting = new Splitting(obstacles, callees, new HardenedBranches(function.body()));
-    return function.withBody(splitting.block(function.body()));
+public final class Splitting implements Rewriter {
+  /** Starts the steps of the statement at a site. */
+  public interface Starter {
+    Steps at(Site site);
+  }
+
+  private final Starter starter;
+  private final Map<String, Function> callees;
+  private final HardenedBranches hardened;
+
+  private Splitting(Function function, Map<String, Function> callees, Starter starter) {
+    this.starter = starter;
+    this.callees = callees;
+    this.hardened = new HardenedBranches(function.body());
+  }
+
+  public static Program split(Program lowered, Starter starter) {
+    Map<String, Function> callees = lowered.functionsByName();
+    return lowered.mapFunctions(
+        each -> each.withBody(new Splitting(each, callees, starter).block(each.body())));
   }
 
   /** Whether an address must be computed on its way into a pointer on the stack. */
-  static boolean storesAddress(Place target, Expr array) {
+  public static boolean storesAddress(Place target, Expr array) {
     return target instanceof Place.Var whole
         && whole.hasStorage(Storage.STACK_PTR)
         && array instanceof Place.Named source
@@ -36,7 +53,7 @@ record Splitting(Obstacles obstacles, Map<String, Function> callees, HardenedBra
   @Override
   public void statement(Statement statement, List<Statement> out) {
     try {
-      out.addAll(split(statement, new Steps(obstacles, statement.site())).statements());
+      out.addAll(split(statement, starter.at(statement.site())).statements());
     } catch (Refusal unknown) {
       // An `int` that only inlining makes a word of. jasminc will say so, at this statement.
       out.add(statement.withBlocks(this::block));
@@ -53,7 +70,8 @@ record Splitting(Obstacles obstacles, Map<String, Function> callees, HardenedBra
       return steps.add(hardened.update(update));
     }
     if (statement instanceof Statement.Operation operation && steps.hasObstacle()) {
-      return OperationSplitting.split(operation, steps);
+      steps.operate(operation);
+      return steps;
     }
     if (statement instanceof Statement.Call call) {
       return new CallSplitting(call, callees.get(call.callee()), steps).split();
@@ -64,7 +82,7 @@ record Splitting(Obstacles obstacles, Map<String, Function> callees, HardenedBra
           new Statement.If(test, block(branch.then()), block(branch.otherwise()), branch.site()));
     }
     if (statement instanceof Statement.While loop) {
-      Steps head = new Steps(obstacles, loop.site());
+      Steps head = starter.at(loop.site());
       block(loop.before()).forEach(head::add);
       Expr test = test(loop.condition(), head);
       return steps.add(loop.with(List.copyOf(head.statements()), test, block(loop.body())));
@@ -77,21 +95,19 @@ record Splitting(Obstacles obstacles, Map<String, Function> callees, HardenedBra
   }
 
   private Expr test(Expr condition, Steps steps) {
-    Expr test =
-        steps.hasObstacle()
-            ? ConditionSplitting.test(Operands.folded(condition), steps)
-            : condition;
+    Expr test = steps.hasObstacle() ? steps.test(Operands.folded(condition)) : condition;
     return hardened.branch(condition, test, steps);
   }
 
-  private static void assignment(Statement.Assign assign, Steps steps) {
+  /** Adds the steps of an assignment of any type. */
+  public static void assignment(Statement.Assign assign, Steps steps) {
     Place target = assign.target();
     boolean isSubstituted =
         target instanceof Place.Discard
             || target.hasStorage(Storage.INLINE)
             || target.hasStorage(Storage.GLOBAL);
     if (target.type() instanceof Type.Bool) {
-      steps.set(target, ConditionSplitting.test(Operands.folded(assign.value()), steps));
+      steps.set(target, steps.test(Operands.folded(assign.value())));
     } else if (isSubstituted || target.type() instanceof Type.Int) {
       steps.set(target, assign.value());
     } else if (target.type() instanceof Type.Word) {
@@ -116,13 +132,13 @@ record Splitting(Obstacles obstacles, Map<String, Function> callees, HardenedBra
 
   /** A slice that is put back needs no address, but its index must look as it did when taken. */
   private static void array(Place target, Expr value, Steps steps) {
-    Expr source = value instanceof Place place ? Accesses.read(place, steps) : value;
+    Expr source = value instanceof Place place ? steps.reach(place) : value;
     if (storesAddress(target, value)) {
       Place.Var pointer = steps.variable("pointer", target.type(), Storage.REG_PTR);
       steps.set(pointer, source);
       source = pointer;
     }
     Expr array = source;
-    Accesses.write(target, steps, place -> steps.set(place, array));
+    steps.write(target, place -> steps.set(place, array));
   }
 }

@@ -1,4 +1,4 @@
-package org.loops.dsl.x86.plain;
+package org.loops.dsl.plain.split;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -101,7 +101,7 @@ final class CallSplitting {
 
   private Expr argument(Expr input, Variable parameter) {
     if (input.type() instanceof Type.Bool && !isInlined) {
-      return ConditionSplitting.inFlags(input, steps);
+      return steps.inFlags(input);
     }
     if (!steps.hasObstacle() || (!isInlined && !(input instanceof Place.Slice))) {
       return input;
@@ -120,6 +120,6 @@ final class CallSplitting {
   }
 
   private Place reachable(Place.Slice slice) {
-    return slices.computeIfAbsent(Shapes.of(slice), shape -> Accesses.read(slice, steps));
+    return slices.computeIfAbsent(Shapes.of(slice), shape -> steps.reach(slice));
   }
 }

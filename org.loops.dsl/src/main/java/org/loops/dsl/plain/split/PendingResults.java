@@ -1,4 +1,4 @@
-package org.loops.dsl.x86.plain;
+package org.loops.dsl.plain.split;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -11,23 +11,23 @@ import org.loops.dsl.ir.Type;
  * The results of one operation or call, on their way to its targets. One that cannot go there
  * directly waits in a variable of its own, and is assigned afterwards.
  */
-final class PendingResults {
+public final class PendingResults {
   private record Delivery(Place target, Expr value) {}
 
   private final Steps steps;
   private final List<Delivery> deliveries = new ArrayList<>();
 
-  PendingResults(Steps steps) {
+  public PendingResults(Steps steps) {
     this.steps = steps;
   }
 
   /** The target itself, unless it must not be written before one that waits. */
-  Place direct(Place target, Type type, Storage storage) {
+  public Place direct(Place target, Type type, Storage storage) {
     boolean overtakes = deliveries.stream().anyMatch(each -> interferes(each.target(), target));
     return overtakes ? waiting(target, type, storage) : target;
   }
 
-  Place waiting(Place target, Type type, Storage storage) {
+  public Place waiting(Place target, Type type, Storage storage) {
     if (target instanceof Place.Discard) {
       return target;
     }
@@ -40,7 +40,7 @@ final class PendingResults {
    * A target that has been made reachable. A write through a copy of its pointer counts only once
    * that is copied back, since arrays are values.
    */
-  Place reached(Place target, Place reached) {
+  public Place reached(Place target, Place reached) {
     if (target instanceof Place.Part part
         && reached instanceof Place.Part copy
         && !copy.variable().equals(part.variable())) {
@@ -50,7 +50,7 @@ final class PendingResults {
     return reached;
   }
 
-  void deliver() {
+  public void deliver() {
     deliveries.forEach(each -> steps.copy(each.target(), each.value()));
   }
 

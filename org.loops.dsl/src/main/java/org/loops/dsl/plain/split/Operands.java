@@ -1,4 +1,4 @@
-package org.loops.dsl.x86.plain;
+package org.loops.dsl.plain.split;
 
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
@@ -6,26 +6,25 @@ import org.loops.dsl.ir.Shapes;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.x86.isa.X86;
 
 /** Says what kind of operand an expression is, before inlining or after it. */
-final class Operands {
+public final class Operands {
   private Operands() {}
 
-  static int bits(Expr word) {
+  public static int bits(Expr word) {
     return ((Type.Word) word.type()).bits();
   }
 
-  static boolean isVector(Expr word) {
+  public static boolean isVector(Expr word) {
     return Type.isVector(word.type());
   }
 
-  static Type.Word plain(Type word) {
+  public static Type.Word plain(Type word) {
     return Type.Word.of(((Type.Word) word).bits());
   }
 
   /** Without the conversions that keep all of the low {@code bits}. */
-  static Expr stripped(Expr value, int bits) {
+  public static Expr stripped(Expr value, int bits) {
     return value instanceof Expr.Convert convert
             && convert.type() instanceof Type.Word to
             && convert.operand().type() instanceof Type.Word from
@@ -35,15 +34,15 @@ final class Operands {
   }
 
   /** A variable, or a cell of a register array, in a general or a vector register. */
-  static boolean isRegister(Expr value) {
+  public static boolean isRegister(Expr value) {
     return value.hasStorage(Storage.REG) && !isMmx(value);
   }
 
-  static boolean isMmx(Expr value) {
+  public static boolean isMmx(Expr value) {
     return value.hasStorage(Storage.REG) && ((Place.Named) value).variable().isMmx();
   }
 
-  static boolean isInMemory(Expr value) {
+  public static boolean isInMemory(Expr value) {
     return value instanceof Place.Memory
         || (value instanceof Place.Named
             && !value.hasStorage(Storage.REG)
@@ -51,32 +50,19 @@ final class Operands {
   }
 
   /** Whether the low {@code bits} of the value are in a register of the bank for that width. */
-  static boolean isRegister(Expr value, int bits) {
+  public static boolean isRegister(Expr value, int bits) {
     Expr inner = stripped(value, bits);
     return isRegister(inner) && isVector(inner) == bits > Long.SIZE;
   }
 
   /** jasminc can read the low bits of a stack word, but not those of a cell or of {@code [p]}. */
-  static boolean isInMemory(Expr value, int bits) {
+  public static boolean isInMemory(Expr value, int bits) {
     Expr inner = stripped(value, bits);
     return isInMemory(inner) && (inner instanceof Place.Var || bits(inner) == bits);
   }
 
-  static boolean isWideConstant(Expr value) {
-    return Values.isWideConstant(value, X86.TARGET);
-  }
-
-  /** A constant that some instruction of its width does not take as an immediate. */
-  static boolean isLargeConstant(Expr value) {
-    return isWideConstant(value)
-        || (value instanceof Expr.Constant known
-            && known.type() instanceof Type.Word word
-            && (word.bits() == Short.SIZE || word.bits() == Integer.SIZE)
-            && known.value().testBit(word.bits() - 1));
-  }
-
   /** With each comparison of a word with itself decided, as jasminc decides it. */
-  static Expr folded(Expr value) {
+  public static Expr folded(Expr value) {
     Expr decided = decided(value);
     return decided.equals(value) ? value : Values.folded(decided);
   }
@@ -89,22 +75,17 @@ final class Operands {
         : value.mapOperands(Operands::decided);
   }
 
-  static boolean isSame(Expr first, Expr second) {
+  public static boolean isSame(Expr first, Expr second) {
     return Shapes.of(first).equals(Shapes.of(second));
   }
 
   /** Whether a bool is made of other bools alone. */
-  static boolean isOverBools(Expr bool) {
+  public static boolean isOverBools(Expr bool) {
     return !bool.contains(part -> !(part.type() instanceof Type.Bool));
   }
 
   /** Whether a bool is a comparison of two words or two {@code int}s. */
-  static boolean isComparison(Expr bool) {
+  public static boolean isComparison(Expr bool) {
     return bool instanceof Expr.Binary node && !(node.operandType() instanceof Type.Bool);
-  }
-
-  /** The bits of a count that the processor looks at. */
-  static int countMask(int bits) {
-    return bits == Long.SIZE ? 63 : 31;
   }
 }
