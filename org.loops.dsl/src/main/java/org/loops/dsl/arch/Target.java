@@ -23,6 +23,11 @@ public interface Target {
     return true;
   }
 
+  /** Whether there is arithmetic on words narrower than a register. */
+  default boolean hasNarrowArithmetic() {
+    return false;
+  }
+
   /** Whether arithmetic writes its result over an operand, which must then be copied first. */
   default boolean overwritesOperands() {
     return false;
@@ -87,6 +92,16 @@ public interface Target {
   /** Where a call leaves its return address, unless it pushes that. */
   default Optional<Register> linkRegister() {
     return Optional.empty();
+  }
+
+  /** Whether a conditional load or store does not access memory where its condition fails. */
+  default boolean skipsAccesses() {
+    return false;
+  }
+
+  /** Whether memory is so short that an array is to take no bytes during a loop before its use. */
+  default boolean savesStack() {
+    return false;
   }
 
   /** Whether some register is that wide. */

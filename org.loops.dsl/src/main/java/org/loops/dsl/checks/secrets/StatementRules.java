@@ -22,7 +22,9 @@ import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Shapes;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.visitors.TypedVisitor;
@@ -32,6 +34,7 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
     implements TypedVisitor<Void> {
   @Override
   public Void visitAssign(Statement.Assign assign) {
+    revealGuard(assign);
     write(assign, List.of(assigned(assign)));
     return null;
   }
@@ -87,6 +90,10 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
   @Override
   public Void visitExit(Statement.Exit exit) {
     throw hasPaths(exit);
+  }
+
+  private void revealGuard(Statement statement) {
+    scope.timing.guardOf(statement).ifPresent(guard -> values.reveal(guard, Leak.Kind.GUARD));
   }
 
   private static IllegalStateException hasPaths(Statement statement) {
@@ -153,6 +160,7 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
   public Void visitOperation(Statement.Operation operation) {
     List<Expr> inputs = operation.inputs();
     Optional<Leak.Kind> timed = scope.timing.of(operation);
+    revealGuard(operation);
     timed.ifPresent(kind -> inputs.forEach(input -> values.reveal(input, kind)));
     if (!(operation.operator() instanceof Operator.Primitive primitive)) {
       write(operation, intrinsic(operation));
@@ -176,7 +184,7 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
         Level address = pointer.address().join(values.levelOf(inputs.get(1))).sequential();
         write(operation, List.of(pointer.withAddress(address)));
       }
-      // Under speculation the condition is that of a branch, where a secret has had its error.
+        // Under speculation the condition is that of a branch, where a secret has had its error.
       case UPDATE_MSF -> {
         boolean isChecked = scope.policy.speculative();
         write(operation, isChecked ? List.of(values.typeOf(inputs.get(1))) : mixed(operation));
@@ -274,7 +282,10 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
     List<SecurityType> passed = new ArrayList<>();
     for (Expr input : call.inputs()) {
       Leak argument = Leak.at(input, Leak.Kind.ARGUMENT, call.site());
-      SecurityType type = values.typeOf(input);
+      SecurityType type =
+          isDeclassifiedFirst(input, call)
+              ? declassified(values.typeOf(input), call)
+              : values.typeOf(input);
       callee.limit(passed.size(), type, argument, scope.inequalities);
       Trail step = Event.PASSED.at(argument.span(), call.callee());
       passed.add(type.map(level -> level.then(step)));
@@ -291,6 +302,19 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
     return callee.results().stream()
         .map(result -> result.map(level -> level.substitute(bound::get)))
         .toList();
+  }
+
+  /**
+   * Once jasminc has expanded {@code #[declassify] a = f(a)}, a statement with the same annotation
+   * takes the address of {@code a}, unless that is a pointer already. Programs rely on it.
+   */
+  private boolean isDeclassifiedFirst(Expr input, Statement.Call call) {
+    return scope.policy.expanded()
+        && call.site().has(KnownAnnotation.DECLASSIFY)
+        && input instanceof Place.Var array
+        && array.variable().isArray()
+        && array.hasStorage(Storage.STACK)
+        && call.targets().stream().map(Shapes::of).anyMatch(Shapes.of(array)::equals);
   }
 
   private static Expr hazardousInput(Statement.Call call, Hazards.Boundary entry) {
