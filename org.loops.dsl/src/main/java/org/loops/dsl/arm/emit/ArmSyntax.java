@@ -24,9 +24,10 @@ import org.loops.dsl.machine.Operand;
 
 /** The unified syntax of the GNU assembler, with one row on each line. */
 public final class ArmSyntax implements AssemblySyntax {
+  /** The unwind rules go where debuggers look, and take no room in flash memory. */
   @Override
   public List<String> opening() {
-    return List.of(".syntax\tunified", ".thumb");
+    return List.of(".syntax\tunified", ".thumb", ".cfi_sections\t.debug_frame");
   }
 
   @Override

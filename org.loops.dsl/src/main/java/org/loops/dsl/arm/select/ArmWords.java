@@ -130,7 +130,7 @@ public final class ArmWords extends LoadStorePatterns {
     return addresses.access(sum);
   }
 
-  /** Takes a shift out of the last operand, and checks a field. {@code ADR} is a move. */
+  /** Takes a shift out of the last operand. {@code ADR} is a move. */
   @Override
   public Statement.Operation refined(Statement.Operation operation, Instruction row) {
     Variant variant = Variant.of(row).orElseThrow();

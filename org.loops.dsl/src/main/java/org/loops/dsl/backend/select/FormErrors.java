@@ -1,5 +1,6 @@
 package org.loops.dsl.backend.select;
 
+import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -15,6 +16,8 @@ import org.loops.dsl.machine.Value;
 
 /** Says which operands an intrinsic was given, and which it takes. */
 final class FormErrors {
+  private static final int MOST_SHOWN = 8;
+
   private FormErrors() {}
 
   static Diagnostic explain(
@@ -24,7 +27,9 @@ final class FormErrors {
             outputs.stream().map(FormErrors::describe), inputs.stream().map(FormErrors::describe));
     Diagnostic diagnostic =
         site.diagnostic(Code.NO_SUCH_FORM, "`#%s` has no form `%s`".formatted(row, given));
-    for (Form form : row.forms()) {
+    // Very many forms differ only in their constants, and a few show the rule.
+    List<Form> forms = row.forms();
+    for (Form form : forms.size() > MOST_SHOWN ? List.of(forms.get(0), forms.get(1), Iterables.getLast(forms)) : forms) {
       String offered = signature(describe(row.outputs(), form), describe(row.inputs(), form));
       diagnostic = diagnostic.cure("it has `" + offered + "`");
     }
