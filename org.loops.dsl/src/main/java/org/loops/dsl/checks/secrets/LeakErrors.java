@@ -124,6 +124,7 @@ final class LeakErrors {
       case ADDRESS ->
           error.cure(
               "visit every cell and choose by conditional moves, or `#declassify` what may be known");
+      case GUARD -> error.cure("access the word in any case, and choose between registers");
       case DIVISION -> error.cure("divide by a constant with a multiplication and a shift");
       case INSTRUCTION ->
           error.cure("Intel's DOIT list lacks the instruction, so compute this with others");
