@@ -48,7 +48,7 @@ public record ListingReader(Supplier<Dialect> dialects, boolean isElf)
       Pattern.compile(
           String.join(
               "|",
-              "\\.cfi_(?:startproc|re(?:member|store)_state)",
+              "\\.cfi_(?:sections \\.debug_frame|startproc|re(?:member|store)_state)",
               "\\.cfi_(?:adjust_cfa_offset|def_cfa(?:_register|_offset)?|(?:rel_)?offset|restore|escape) [-\\w%, ]+",
               "\\.loc \\d+ \\d+(?: \\d+)?",
               "\\.file (?:\\d+ )?" + STRING,
