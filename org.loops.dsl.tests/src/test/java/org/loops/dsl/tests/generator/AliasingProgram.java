@@ -133,8 +133,10 @@ final class AliasingProgram {
   }
 
   private String fill(Local array) {
-    int bits = 8 * array.length();
-    return "%s[:u%d 0] = %s;".formatted(array, bits, dice.bits(bits));
+    int bits = script.held(8 * array.length());
+    return IntStream.range(0, 8 * array.length() / bits)
+        .mapToObj(at -> "%s[:u%d %d] = %s;".formatted(array, bits, at, dice.bits(bits)))
+        .collect(Collectors.joining(" "));
   }
 
   private void readAll(Local array) {

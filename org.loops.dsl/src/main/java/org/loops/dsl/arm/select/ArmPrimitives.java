@@ -2,22 +2,17 @@ package org.loops.dsl.arm.select;
 
 import static org.loops.dsl.arm.select.LastStep.number;
 
-import com.google.common.collect.Iterables;
 import java.util.List;
 import org.loops.dsl.arch.Condition;
-import org.loops.dsl.arm.isa.Arm;
 import org.loops.dsl.arm.isa.ArmCondition;
-import org.loops.dsl.arm.isa.ArmFlag;
 import org.loops.dsl.arm.isa.ArmOperation;
 import org.loops.dsl.arm.isa.Variant;
 import org.loops.dsl.backend.select.BoolLocation;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.backend.select.Results;
-import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 
 /** Carries and wide products. */
@@ -77,15 +72,5 @@ record ArmPrimitives(Builder code, ArmWords words) {
     Operand high = code.temporary(bits);
     code.emit(ArmOperation.UMULL.row(), List.of(low, high), List.of(left, right));
     return new Operand[] {high, low};
-  }
-
-  void clear(Statement.Operation operation) {
-    List<Place> targets = operation.targets();
-    for (int at = 0; at < targets.size() - 1; at++) {
-      boolean isSet = Arm.TARGET.flags().get(at) == ArmFlag.ZF;
-      code.bools().set(targets.get(at), new BoolLocation.Known(isSet));
-    }
-    Place word = Iterables.getLast(targets);
-    words.move(words.place(word), number(0), WordPatterns.bits(word), Opcode.Reason.WRITTEN);
   }
 }

@@ -159,10 +159,9 @@ public final class ArmWords extends LoadStorePatterns {
       case ADD_WITH_CARRY -> primitives.carry(operation, true, bits);
       case SUBTRACT_WITH_BORROW -> primitives.carry(operation, false, bits);
       case WIDE_MULTIPLY -> deliver(operation, primitives.multiply(operation, bits));
-      case SET0 -> primitives.clear(operation);
       case SWAP -> swap(operation, bits);
       case INIT_MSF, UPDATE_MSF, MOV_MSF, PROTECT -> throw cannotHarden();
-      case RANDOMBYTES, COPY, SPILL, UNSPILL, DECLASSIFY, PROTECT_PTR ->
+      case SET0, RANDOMBYTES, COPY, SPILL, UNSPILL, DECLASSIFY, PROTECT_PTR ->
           throw new IllegalStateException(primitive.kind() + " is left");
     }
   }

@@ -137,10 +137,9 @@ public final class RiscvWords extends LoadStorePatterns {
       case ADD_WITH_CARRY -> carry(operation, RiscvRows.ADD, primitive.bits());
       case SUBTRACT_WITH_BORROW -> carry(operation, RiscvRows.SUB, primitive.bits());
       case WIDE_MULTIPLY -> multiply(operation, primitive.bits());
-      case SET0 -> deliver(operation, new Operand.Immediate(0));
       case SWAP -> swap(operation, primitive.bits());
       case INIT_MSF, UPDATE_MSF, MOV_MSF, PROTECT -> throw cannotHarden();
-      case RANDOMBYTES, COPY, SPILL, UNSPILL, DECLASSIFY, PROTECT_PTR ->
+      case SET0, RANDOMBYTES, COPY, SPILL, UNSPILL, DECLASSIFY, PROTECT_PTR ->
           throw new IllegalStateException(primitive.kind() + " is left");
     }
   }
