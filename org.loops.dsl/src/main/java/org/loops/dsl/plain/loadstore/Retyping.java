@@ -1,10 +1,13 @@
 package org.loops.dsl.plain.loadstore;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -35,9 +38,12 @@ final class Retyping implements Rewriter {
   static Program of(Program program, Set<Variable> bools) {
     Retyping retyping = new Retyping(program);
     boolean widens = FlagUse.statements(program).anyMatch(Retyping::computesNarrowly);
+    boolean keepsArrays =
+        widens && FlagUse.statements(program).anyMatch(retyping::movesNarrowCells);
     for (Function function : program.functions()) {
       for (Variable each : function.variables()) {
-        if (bools.contains(each) || (widens && isNarrowRegister(each))) {
+        if (bools.contains(each)
+            || (widens && isNarrowRegister(each) && !(keepsArrays && each.isArray()))) {
           Type type =
               each.type() instanceof Type.Array array
                   ? new Type.Array(Type.Word.U32, array.length())
@@ -65,6 +71,35 @@ final class Retyping implements Rewriter {
             && Operands.isRegister(assign.value())
             && assign.target().operands().stream().noneMatch(Retyping::readsNarrowRegister);
     return !isStore && statement.effects().mentions().stream().anyMatch(Retyping::isNarrowRegister);
+  }
+
+  /**
+   * Whether an array goes as a whole between narrow registers and memory, which jasminc refuses.
+   */
+  private boolean movesNarrowCells(Statement statement) {
+    if (!(statement instanceof Statement.Call call)) {
+      return differ(statement.targets(), statement.inputs())
+          || (statement.is(Operator.Kind.SWAP)
+              && differ(statement.targets(), Lists.reverse(statement.inputs())));
+    }
+    Function callee = callees.get(call.callee());
+    return differ(
+            call.inputs(),
+            Lists.transform(callee.parameters(), each -> each.at(each.declaration())))
+        || differ(call.targets(), Lists.transform(callee.results(), Function.Result::value));
+  }
+
+  private static boolean differ(List<? extends Expr> ones, List<? extends Expr> others) {
+    Predicate<Expr> isNarrow =
+        each -> each instanceof Place.Named place && isNarrowRegister(place.variable());
+    return Streams.zip(
+            ones.stream(),
+            others.stream(),
+            (one, other) ->
+                one.type() instanceof Type.Array
+                    && !(one instanceof Place.Discard)
+                    && isNarrow.test(one) != isNarrow.test(other))
+        .anyMatch(Boolean::booleanValue);
   }
 
   private static boolean readsNarrowRegister(Expr value) {
