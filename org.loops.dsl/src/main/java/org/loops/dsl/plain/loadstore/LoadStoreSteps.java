@@ -9,7 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.ir.BinaryOp;
@@ -27,6 +29,7 @@ import org.loops.dsl.plain.split.Obstacles;
 import org.loops.dsl.plain.split.Operands;
 import org.loops.dsl.plain.split.PendingResults;
 import org.loops.dsl.plain.split.Steps;
+import org.loops.dsl.term.TwosComplement;
 
 /**
  * Splits a statement into loads, operators on registers, and a store. Only the last step writes the
@@ -249,6 +252,12 @@ public abstract class LoadStoreSteps extends Steps {
     results.deliver();
   }
 
+  private static boolean needsRegister(Set<Form.Kind> kinds, Expr.Constant known, int bits) {
+    return kinds.stream().anyMatch(kind -> kind.isRegisterOf(Bank.GENERAL))
+        && kinds.stream()
+            .noneMatch(kind -> kind.holds(TwosComplement.unsigned(known.value(), bits), bits));
+  }
+
   /** An operand stays in its kind of place, since that chooses the instruction. */
   private void intrinsic(Statement.Operation operation, Instruction row) {
     List<Expr> inputs = new ArrayList<>(operation.inputs());
@@ -259,6 +268,11 @@ public abstract class LoadStoreSteps extends Steps {
         boolean isPlace = Operands.stripped(input, port.bits()) instanceof Place;
         inputs.set(
             at, isPlace ? reachable(input) : Values.as(input.type(), lastOperand(low(input))));
+      } else if (port instanceof Port.Explicit explicit
+          && input instanceof Expr.Constant known
+          && needsRegister(
+              row.forms().get(0).operands().get(explicit.position()), known, port.bits())) {
+        inputs.set(at, Values.as(input.type(), register(low(input))));
       }
     }
     // The bools come last, since computing a word may overwrite the flags.

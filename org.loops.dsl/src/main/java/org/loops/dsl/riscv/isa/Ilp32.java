@@ -11,47 +11,19 @@ import static org.loops.dsl.riscv.isa.RiscvRegister.S2;
 import com.google.common.collect.ImmutableSet;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import org.loops.dsl.arch.Abi;
-import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
+import org.loops.dsl.arch.RegisterAbi;
 
 /** The calling convention of RV32, as far as it uses registers. */
-public enum Ilp32 implements Abi {
-  CONVENTION;
+public final class Ilp32 {
+  public static final Abi CONVENTION =
+      new RegisterAbi(
+          List.copyOf(EnumSet.range(A0, A7)),
+          List.of(A0, A1),
+          ImmutableSet.<Register>builder().add(S0, S1).addAll(EnumSet.range(S2, S11)).build(),
+          Integer.SIZE,
+          16);
 
-  @Override
-  public Optional<List<Register>> arguments(List<Bank> banks) {
-    return first(banks.size(), List.copyOf(EnumSet.range(A0, A7)));
-  }
-
-  @Override
-  public Optional<List<Register>> results(List<Bank> banks) {
-    return first(banks.size(), List.of(A0, A1));
-  }
-
-  private static Optional<List<Register>> first(int count, List<Register> registers) {
-    return count <= registers.size() ? Optional.of(registers.subList(0, count)) : Optional.empty();
-  }
-
-  @Override
-  public Set<Register> calleeSaved() {
-    return ImmutableSet.<Register>builder().add(S0, S1).addAll(EnumSet.range(S2, S11)).build();
-  }
-
-  @Override
-  public int savedBits(Register register) {
-    return Integer.SIZE;
-  }
-
-  @Override
-  public int stackAlignment() {
-    return 16;
-  }
-
-  @Override
-  public int shadowBytes() {
-    return 0;
-  }
+  private Ilp32() {}
 }
