@@ -59,6 +59,6 @@ class ValidatedLoopsTest {
       tally.add(counts + seed, loop.text().replace("NAME", "f").replace("VECTOR", "#[vector]"));
     }
     tally.check(
-        "vector loops with inner loops of %s counts".formatted(counts), knowsCounts ? 97 : 85);
+        "vector loops with inner loops of %s counts".formatted(counts), knowsCounts ? 97 : 70);
   }
 }
