@@ -53,6 +53,7 @@ final class FilterFinder {
    * Whether a branch stores at an index that it sets too, and that depends on data or is carried.
    */
   static boolean isIn(List<Statement> body, Uniformity uniformity, Set<Variable> carried) {
+    Uniformity ofCarried = new Uniformity(body, List.of(), carried);
     return Statement.flatten(body).stream()
         .anyMatch(
             each ->
@@ -60,7 +61,7 @@ final class FilterFinder {
                     && appends(
                         branch,
                         variable ->
-                            carried.contains(variable)
+                            !ofCarried.isUniform(variable)
                                 || !uniformity.isUniform(branch.condition())));
   }
 
