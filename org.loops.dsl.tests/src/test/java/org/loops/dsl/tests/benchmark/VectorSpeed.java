@@ -28,7 +28,7 @@ final class VectorSpeed {
     List<Path> libraries =
         new ArrayList<>(List.of(builder.library("vector", workshop.loopc(), source), byClang));
     builder.throughOther("vector", source).ifPresent(libraries::add);
-    List<CodeSpeed.Row> rows = time(workshop, source, libraries, "-ldl");
+    List<CodeSpeed.Row> rows = time(workshop, GCC, source, libraries, "-ldl");
     builder.print(rows, List.of("gcc", "scalar Jasmin", "clang", "other compiler"));
     List<CodeSpeed.Row> kernels = rows.subList(0, KERNELS);
     System.out.printf(
@@ -48,16 +48,16 @@ final class VectorSpeed {
                 Stream.concat(workshop.loopc().stream(), Stream.of("-O0")).toList(),
                 source));
     builder.print(
-        time(workshop, source, libraries, "-lcrypto"), List.of("C", "plain Jasmin", "-O0"));
+        time(workshop, CLANG, source, libraries, "-lcrypto"), List.of("C", "plain Jasmin", "-O0"));
   }
 
   /** Runs the {@code rows.c} beside a source, which needs that system library. */
   private static List<CodeSpeed.Row> time(
-      Workshop workshop, Path source, List<Path> libraries, String needed)
+      Workshop workshop, List<String> compiler, Path source, List<Path> libraries, String needed)
       throws IOException, InterruptedException {
     Path driver = workshop.scratch(source.getParent().getFileName().toString());
     Workshop.run(
-        GCC,
+        compiler,
         "-o",
         driver,
         source.getParent().resolveSibling("driver.c"),
