@@ -8,7 +8,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
@@ -39,6 +38,9 @@ final class FilterCode {
 
   private static final Type.Word HALF = Type.Word.of(BlockShape.HALF_BITS);
   private static final int CLEAR = 0x80;
+
+  /** Twice a set of lanes is an index that an address can scale to its shuffle. */
+  private static final int SET_STEP = 2;
 
   /**
    * The variables of a group.
@@ -103,7 +105,8 @@ final class FilterCode {
 
   /**
    * A shuffle for each set of lanes. Then two pairs of rows, in which a window slides: one moves
-   * lanes up, and one clears the top lanes.
+   * lanes up, and one clears the top lanes. Last the size of each set, since POPCNT is not on
+   * Intel's DOIT list.
    */
   private List<Integer> contents() {
     int size = filter.cell().bytes();
@@ -119,6 +122,8 @@ final class FilterCode {
     IntStream.range(0, 2 * HALF_BYTES)
         .forEach(at -> bytes.add(at < windowBytes() ? CLEAR : at - windowBytes()));
     IntStream.range(0, 2 * HALF_BYTES).forEach(at -> bytes.add(at < windowBytes() ? 0 : CLEAR));
+    IntStream.range(0, SET_STEP << window)
+        .forEach(at -> bytes.add(Integer.bitCount(at / SET_STEP)));
     return bytes;
   }
 
@@ -152,16 +157,18 @@ final class FilterCode {
   }
 
   private void pack(List<Packing> some, CodeBuffer out) {
+    int sizes = (HALF_BYTES << window) + 4 * HALF_BYTES;
     out.assign(shuffles, table);
     for (Packing each : some) {
       Place.Var passes = out.hold("passes", Values.as(out.word, mask));
-      int shift = each.group().place() - Integer.numberOfTrailingZeros(HALF_BYTES);
+      int shift = each.group().place() - Integer.numberOfTrailingZeros(SET_STEP);
       if (shift != 0) {
         out.update(passes, shift < 0 ? BinaryOp.SHIFT_LEFT : BinaryOp.SHIFT_RIGHT, Math.abs(shift));
       }
-      out.update(passes, BinaryOp.AND, Node.mask(each.group().lanes()) * HALF_BYTES);
-      run("VPSHUFB_128", each.packed(), out, each.values(), at(shuffles, 1, passes, 0, HALF));
-      run("POPCNT_64", each.passed(), out, passes);
+      out.update(passes, BinaryOp.AND, Node.mask(each.group().lanes()) * SET_STEP);
+      Place shuffle = at(shuffles, HALF_BYTES / SET_STEP, passes, 0, HALF);
+      run("VPSHUFB_128", each.packed(), out, each.values(), shuffle);
+      out.assign(each.passed(), Values.as(out.word, at(shuffles, 1, passes, sizes, Type.Word.U8)));
     }
   }
 
@@ -326,14 +333,8 @@ final class FilterCode {
     return new Place.Element(array.variable(), start, word, false, false, array.span());
   }
 
-  /** An instruction whose flags are of no use. */
   private static void run(String name, Place result, CodeBuffer out, Expr... inputs) {
-    Instruction row = InstructionSet.get(name);
-    List<Place> targets =
-        row.outputs().stream()
-            .map(port -> port.isBool() ? new Place.Discard(Type.BOOL, out.span()) : result)
-            .toList();
-    out.add(
-        new Statement.Operation(targets, new Operator.Intrinsic(row), List.of(inputs), out.site()));
+    Operator row = new Operator.Intrinsic(InstructionSet.get(name));
+    out.add(new Statement.Operation(List.of(result), row, List.of(inputs), out.site()));
   }
 }
