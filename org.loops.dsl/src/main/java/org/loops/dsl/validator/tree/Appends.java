@@ -44,6 +44,8 @@ import org.loops.dsl.validator.logic.Prover.Effort;
  * else is known. The same statements must give the terms that the target has. Trusted.
  */
 final class Appends {
+  private static final String OTHER_CELLS = "may append other cells than the plain loop";
+
   private final TreeScope scope;
   private final Logic logic;
   private final Map<List<Integer>, Term> unknowns = new HashMap<>();
@@ -76,6 +78,14 @@ final class Appends {
     site = Site.at(hint.array().span());
     Path path = run(hint.before(), target.detached());
     List<Packing> packings = hint.groups().stream().map(each -> pack(hint, each, path)).toList();
+    for (Packing each : packings) {
+      if (!packs(hint, each.group())) {
+        throw new Unproved(Origin.of(site), OTHER_CELLS);
+      }
+      // It is so in each of the cases.
+      Term lanes = number(each.group().iterations().size());
+      logic.assumptions().add(path.guard(), lanes.lessThan(each.passed(), false).not());
+    }
     for (Term claim : takesWhatFits(hint, packings, path)) {
       if (!logic.prover().provesOfCounters(path.guard(), claim)
           && !logic.prover().proves(path.guard(), claim, Effort.FULL)) {
@@ -83,10 +93,9 @@ final class Appends {
             Origin.of(site), "may lose count of its cells", logic, path.guard(), claim);
       }
     }
-    if (!hint.groups().stream().allMatch(group -> packs(hint, group))
-        || !stores(hint)
+    if (!stores(hint)
         || !state(hint, run(hint.stores().code(), path.detached())).equals(state(hint, target))) {
-      throw new Unproved(Origin.of(site), "may append other cells than the plain loop");
+      throw new Unproved(Origin.of(site), OTHER_CELLS);
     }
     Term limit = address(read(path, hint.limit()));
     Term array = read(path, hint.array());
