@@ -44,6 +44,7 @@ class WalkthroughTest {
         "architecture.md",
         "vector-loops.md",
         "constant-time.md",
+        "targets.md",
         "testing.md",
         "validation.md"
       })

@@ -89,6 +89,6 @@ public final class ArmBackEnd implements BackEnd {
 
   @Override
   public ForeignTypes foreignTypes(Abi convention) {
-    return new ScalarForeignTypes();
+    return new ScalarForeignTypes(/* returnsPairs= */ false);
   }
 }

@@ -80,6 +80,6 @@ public final class RiscvBackEnd implements BackEnd {
 
   @Override
   public ForeignTypes foreignTypes(Abi convention) {
-    return new ScalarForeignTypes();
+    return new ScalarForeignTypes(/* returnsPairs= */ true);
   }
 }

@@ -5,8 +5,12 @@ import java.util.Optional;
 import org.loops.dsl.arch.Feature;
 import org.loops.dsl.ir.Type;
 
-/** For a processor with one convention and no vectors, of which C and Rust need be told nothing. */
-public final class ScalarForeignTypes implements ForeignTypes {
+/**
+ * For a processor with one convention and no vectors.
+ *
+ * @param returnsPairs whether C takes a structure of two words from two registers
+ */
+public record ScalarForeignTypes(boolean returnsPairs) implements ForeignTypes {
   @Override
   public String attribute() {
     return "";
@@ -35,6 +39,8 @@ public final class ScalarForeignTypes implements ForeignTypes {
 
   @Override
   public Optional<String> obstacle(List<Type> parameters, List<Type.Word> results) {
-    return Optional.empty();
+    return results.size() > 1 && !returnsPairs
+        ? Optional.of("receive two results on this processor")
+        : Optional.empty();
   }
 }
