@@ -23,6 +23,8 @@ public enum Idiom {
   EXTRACT_SIGNED_BITS,
   /** {@code un = (un, un low bits, lowest bit, width)}: replaces a field of the first word. */
   INSERT_BITS,
+  /** {@code un, un = (un, un)}. */
+  EXCHANGE,
   /** {@code u128 = (un)}, extended with zeros. */
   WORD_TO_VECTOR,
   /** {@code un = (u128, index)}. */

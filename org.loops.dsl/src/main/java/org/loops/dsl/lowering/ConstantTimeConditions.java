@@ -108,6 +108,14 @@ final class ConstantTimeConditions {
     if (!Values.isStatic(wanted)) {
       wanted = out.hold("wanted", wanted);
     }
+    if (signed && out.pointer().bits() < Long.SIZE) {
+      // A run can last until such a count has its top bit set, so the comparison has no sign.
+      Expr zero = word(false, out);
+      Expr isNegative = new Expr.Binary(BinaryOp.LESS, wanted, zero, out.pointer(), true, 1);
+      wanted = Values.choice(isNegative, zero, wanted);
+      wanted = wanted instanceof Expr.Constant ? wanted : out.hold("wanted", wanted);
+      signed = false;
+    }
     Place.Var count = out.hold("count", word(false, out));
     QuantifiedLoops.visit(
         loop,

@@ -4,21 +4,31 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.Options;
+import org.loops.dsl.arch.Abi;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.arm.isa.ArmCondition;
+import org.loops.dsl.arm.isa.ArmOperation;
+import org.loops.dsl.arm.isa.Transfer;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.checks.secrets.SecretFlows;
 import org.loops.dsl.checks.secrets.SecretsCheck;
 import org.loops.dsl.checks.secrets.code.MachineCheck;
+import org.loops.dsl.driver.Processor;
 import org.loops.dsl.driver.SecretsPipeline;
 import org.loops.dsl.ide.cli.Flags;
 import org.loops.dsl.ir.Program;
@@ -33,10 +43,8 @@ import org.loops.dsl.spills.AutomaticSpills;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.SecretsRun;
 import org.loops.dsl.tests.harness.Tools;
-import org.loops.dsl.x86.isa.CallingConvention;
 import org.loops.dsl.x86.isa.InstructionSet;
 import org.loops.dsl.x86.isa.InternalRows;
-import org.loops.dsl.x86.isa.X86;
 
 /** Each test adds a faulty last pass to the compiler, and the check must object to its code. */
 class MachineCheckTest {
@@ -236,9 +244,74 @@ class MachineCheckTest {
     }
   }
 
+  /** Some of these words lie beyond the reach of a displacement, and only those get the key. */
+  @ParameterizedTest
+  @CsvSource({"riscv, STORE, A0", "arm-m4, STR, R0"})
+  void aSecretThatReachesABranchThroughAFarWord(String arch, String store, String key) {
+    Function<String, String> forEachWord =
+        text -> IntStream.range(0, 1030).mapToObj(text::formatted).collect(Collectors.joining());
+    String program =
+        """
+        #[ct="secret * public -> secret"]
+        export fn f(reg u32 key n) -> reg u32 { %s %s if (n == 0) { key += 1; } return key; }
+        """
+            .formatted(forEachWord.apply("stack u32 w%d = n;"), forEachWord.apply("n ^= w%d;"));
+    Optional<Operand> top = Optional.of(register(arch, "SP"));
+    List<Operand> secret = List.of(register(arch, key));
+    UnaryOperator<MachineProgram> pass =
+        after(
+            store,
+            each ->
+                ((Operand.Memory) each.outputs().get(0)).base().equals(top)
+                    ? each
+                    : each.with(each.outputs(), secret));
+    check(program, Policy.DOIT, UnaryOperator.identity(), "-arch=" + arch);
+    assertThat(leak(program, Policy.DEFAULT, pass, "-arch=" + arch)).contains("has a branch");
+  }
+
+  @Test
+  void aLoadThatASecretConditionSkips() {
+    String program =
+        """
+        #[ct="public * secret -> secret"]
+        export fn f(reg u32 p key) -> reg u32 { key = p if key < 7; return key; }
+        """;
+    Instruction load = ArmOperation.LDR.plain().conditional().row();
+    Operand.Memory word = Operand.Memory.at(register("arm-m4", "SP"), 0);
+    UnaryOperator<MachineProgram> pass =
+        after(
+            "CMP",
+            each -> {
+              Operand spare = register("arm-m4", "R12");
+              List<Operand> inputs = List.of(word, new Operand.Test(ArmCondition.CC), spare);
+              return MachineInstruction.of(load, List.of(spare), inputs, each.site());
+            });
+    assertThat(leak(program, Policy.DEFAULT, pass, "-arch=arm-m4")).contains("has an address");
+  }
+
+  @Test
+  void aRegisterThatIsPoppedWithTheStackPointer() {
+    String program = "#[ct=\"secret * public -> ()\"] export fn f(reg u32 key p) { [p] = key; }";
+    Operand top = register("arm-m4", "SP");
+    Operand spare = register("arm-m4", "R12");
+    UnaryOperator<MachineProgram> pass =
+        expanding(
+            "STR",
+            each ->
+                List.of(
+                    Transfer.PUSH.of(each.inputs(), top, -4, each.site()),
+                    Transfer.POP.of(List.of(spare), top, 0, each.site()),
+                    each.with(List.of(Operand.Memory.at(spare, 0)), each.inputs())));
+    assertThat(leak(program, Policy.DEFAULT, pass, "-arch=arm-m4")).contains("has an address");
+  }
+
   private static Operand register(String name) {
+    return register("x86-64", name);
+  }
+
+  private static Operand register(String arch, String name) {
     return new Operand.Physical(
-        X86.TARGET.registers().stream()
+        options("-arch=" + arch).target().processor().target().registers().stream()
             .filter(each -> each.name().equals(name))
             .findFirst()
             .orElseThrow());
@@ -298,17 +371,24 @@ class MachineCheckTest {
         .getMessage();
   }
 
+  private static Options options(String... flags) {
+    return Flags.parse(List.of(flags)).options(Map.of());
+  }
+
   /** It throws if the check finds a leak in the code of {@code f} as the pass has left it. */
   private static void check(
       String program, Policy policy, UnaryOperator<MachineProgram> pass, String... flags) {
-    Options options = Flags.parse(List.of(flags)).options(Map.of());
+    Options options = options(flags);
     SecretsRun run = SecretsRun.of(program, SecretsPipeline.Request.of(policy), flags);
     assertThat(run.messages()).isEmpty();
-    Program lowered = LoopTuning.tune(Lowering.lower(run.program(), X86.TARGET));
-    Program spilled = flags.length == 0 ? lowered : AutomaticSpills.ofAll(lowered);
-    SecretFlows declared = SecretsCheck.check(spilled, policy, X86.TARGET).flows();
+    Target target = run.program().target();
+    Abi convention = Iterables.get(Processor.of(target).backEnd().conventions().values(), 0);
+    Program lowered = LoopTuning.tune(Lowering.lower(run.program(), target));
+    Program spilled =
+        List.of(flags).contains("-auto-spill-all") ? AutomaticSpills.ofAll(lowered) : lowered;
+    SecretFlows declared = SecretsCheck.check(spilled, policy, target).flows();
     MachineProgram code = pass.apply(SecretsPipeline.Build.of(run.program(), options).code());
-    new MachineCheck(code, X86.TARGET, CallingConvention.SYSTEM_V, policy.doit())
-        .confirm(SecretsCheck.follow(spilled, policy.doit(), X86.TARGET).entry("f", declared));
+    new MachineCheck(code, target, convention, policy.doit())
+        .confirm(SecretsCheck.follow(spilled, policy.doit(), target).entry("f", declared));
   }
 }

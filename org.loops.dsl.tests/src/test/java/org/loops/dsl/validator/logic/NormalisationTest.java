@@ -6,17 +6,20 @@ import static com.google.common.truth.Truth.assertWithMessage;
 import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
 import org.loops.dsl.tests.term.RuleProofs;
 import org.loops.dsl.tests.term.TermSupply;
+import org.loops.dsl.validator.logic.rules.Sequences;
 import org.loops.dsl.validator.logic.rules.Sums;
 
 /** Each use of a rule is proved by trying all values of two narrow variables. */
 class NormalisationTest {
-  private final List<TermPool.Rule> rules = Logic.rules(new Sums());
+  private final List<TermPool.Rule> rules = Logic.rules(new Sums(), Long.SIZE);
 
   @Test
   void eachRuleHoldsOnAllTermsOfTwoOperations() {
@@ -25,6 +28,53 @@ class NormalisationTest {
     TermSupply.ofTwoOperations(proofs.variables());
 
     assertThat(proofs.uses(Iterables.getLast(rules))).isGreaterThan(0);
+  }
+
+  /** Each sequence is also tried with constants that are slightly wrong. */
+  @Test
+  void eachRuleOfTheSmallProcessorsHolds() {
+    RuleProofs proofs = new RuleProofs(3, Logic.rules(new Sums(), Integer.SIZE));
+    Random random = new Random(Long.getLong("seed", 1));
+    for (int round = 0; round < 10; round++) {
+      TermSupply.random(proofs.variables(), 8, random, term -> true);
+    }
+    Term x = proofs.variables().get(0);
+    Term y = proofs.variables().get(1);
+    Term word = Term.concat(List.of(x, y)).resize(16, false).multiply(Term.constant(0x6a09, 16));
+    Term other = word.apply(Op.ROTATE_LEFT, Term.constant(7, 8));
+    Term count = Term.concat(List.of(y, x)).resize(8, true);
+    Term nibble = word.extract(5, 4).resize(16, false);
+    for (int error = -1; error <= 1; error++) {
+      int slip = error;
+      IntFunction<Term> by = places -> Term.constant(places + slip, 8);
+      Term isSmall = count.lessThan(by.apply(16), false).resize(16, false);
+      Term twice = nibble.or(nibble.shiftLeft(by.apply(4)));
+      Term repeated = twice.or(twice.shiftLeft(Term.constant(8, 8)));
+      for (boolean signed : List.of(false, true)) {
+        List<Term> sequences =
+            List.of(
+                isSmall.negate().and(word.xor(other)).xor(other),
+                word.xor(other).equalTo(slip),
+                word.or(Term.constant(0x100, 16)).equalTo(slip),
+                word.shiftLeft(Term.constant(8, 8)).shiftRight(by.apply(8), signed),
+                word.shiftRight(by.apply(3), signed).and(31),
+                word.extract(0, 8 + slip)
+                    .resize(16, signed)
+                    .shiftRight(count, signed)
+                    .extract(0, 8),
+                isSmall.negate().and(word.shiftRight(count.and(15), signed)),
+                word.shiftRight(count.or(isSmall.extract(0, 8).add(-1)).and(15), signed),
+                word.shiftLeft(count.and(15))
+                    .or(word.shiftRight(by.apply(0).subtract(count).and(15), signed)),
+                word.shiftLeft(by.apply(5)).or(word.shiftRight(Term.constant(11, 8), signed)),
+                repeated.apply(Op.ROTATE_RIGHT, count).extract(0, 4),
+                word.subtract(word.divide(other, signed).multiply(other.add(slip))));
+        sequences.forEach(term -> TermSupply.operations(term, Term.constant(3, term.bits())));
+      }
+    }
+    assertWithMessage("unused rules")
+        .that(Stream.of(Sequences.values()).filter(rule -> proofs.uses(rule) == 0).toList())
+        .isEmpty();
   }
 
   @Test

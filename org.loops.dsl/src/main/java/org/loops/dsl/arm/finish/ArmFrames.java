@@ -129,7 +129,8 @@ public final class ArmFrames implements FrameCode {
     ofC().written().stream()
         .filter(each -> !results.contains(each) && each != ArmRegister.LR)
         .forEach(each -> out.emit(MOV, new Operand.Physical(each), ZERO));
-    out.effect(ArmOperation.CMP.row(), CURSOR, ZERO);
+    // 0 + 1 sets no flag.
+    out.effect(ArmOperation.CMN.row(), CURSOR, new Operand.Immediate(1));
   }
 
   @Override

@@ -1,9 +1,11 @@
 package org.loops.dsl.arm.isa;
 
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Timing;
 
 /** The instructions that Jasmin can name, without their suffixes. */
 public enum ArmOperation {
@@ -98,6 +100,16 @@ public enum ArmOperation {
               case MUL -> 2;
               default -> 0;
             });
+  }
+
+  /** As in jasmin-ct, nothing is promised of the instructions for signal processing. */
+  Timing timing() {
+    return switch (this) {
+      case UDIV, SDIV -> Timing.DEPENDENT;
+      case REVSH, UMAAL -> Timing.UNSPECIFIED;
+      default ->
+          EnumSet.range(SMMUL, SMULWT).contains(this) ? Timing.UNSPECIFIED : Timing.INDEPENDENT;
+    };
   }
 
   public boolean isCommutative() {

@@ -11,7 +11,6 @@ import java.util.stream.Stream;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.RowBuilder;
-import org.loops.dsl.arch.Timing;
 import org.loops.dsl.term.Outcome;
 import org.loops.dsl.term.Term;
 
@@ -80,7 +79,7 @@ public record Variant(
     operation.layout().addPorts(row, this);
     List<Port> outputs = row.outputs();
     if (isConditional) {
-      row.in(new Port.Tested());
+      row.in(new Port.Tested()).is(Instruction.Trait.PREDICATED);
       outputs.forEach(row::in);
     } else if (operation.isCommutative() && shift.isEmpty()) {
       row.is(Instruction.Trait.COMMUTATIVE);
@@ -88,9 +87,7 @@ public record Variant(
     if (shift.isEmpty() && operation.isShorterInPlace()) {
       row.is(Instruction.Trait.SHRINKS_IN_PLACE);
     }
-    if (operation == ArmOperation.UDIV || operation == ArmOperation.SDIV) {
-      row.timed(Timing.DEPENDENT);
-    }
+    row.timed(operation.timing());
     String stem = operation + (setsFlags ? "S" : "");
     Instruction built =
         row.build(

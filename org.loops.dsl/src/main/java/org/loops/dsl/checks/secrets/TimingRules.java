@@ -2,8 +2,8 @@ package org.loops.dsl.checks.secrets;
 
 import java.util.Optional;
 import java.util.Set;
-import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Form;
+import org.loops.dsl.arch.Idiom;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.arch.Timing;
@@ -25,15 +25,14 @@ record TimingRules(Target target, boolean doit) {
         : Optional.empty();
   }
 
-  /** A swap of two words is an exchange instruction, for which there is no promise. */
+  /** A swap of two words is an exchange instruction, if the processor has one. */
   Optional<Leak.Kind> of(Statement.Operation operation) {
     if (operation.operator() instanceof Operator.Intrinsic intrinsic) {
       return of(intrinsic.instruction().timing());
     }
     return operation.is(Operator.Kind.SWAP)
             && operation.inputs().get(0).type() instanceof Type.Word word
-            && word.bits() <= target.bits(Bank.GENERAL)
-        ? of(Timing.UNSPECIFIED)
+        ? target.instructionFor(Idiom.EXCHANGE, word.bits()).flatMap(row -> of(row.timing()))
         : Optional.empty();
   }
 

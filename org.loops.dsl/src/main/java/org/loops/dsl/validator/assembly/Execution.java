@@ -99,7 +99,7 @@ final class Execution {
         Term address = accessed(memory, port);
         inputs.add(
             constants
-                .load(memory, port.bits() / 8)
+                .load(address, port.bits() / 8)
                 .orElseGet(() -> load(address, port.bits() / 8)));
       }
     }

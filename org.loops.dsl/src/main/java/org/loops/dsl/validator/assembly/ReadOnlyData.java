@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.assembly;
 
+import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -12,10 +13,11 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Datum;
-import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.term.TwosComplement;
 import org.loops.dsl.validator.execution.Origin;
 import org.loops.dsl.validator.execution.Unproved;
+import org.loops.dsl.validator.logic.rules.LinearSum;
 
 /**
  * The read-only data of the text. A global of the source stands for the address of a label, whose
@@ -29,6 +31,10 @@ final class ReadOnlyData {
   private final Map<String, String> labels;
   private final Set<String> arrays = new HashSet<>();
   private final Map<String, Term> addresses = new HashMap<>();
+
+  /** The bytes of each constant that is no array of the source, by the summands of its address. */
+  private final Map<Object, List<Byte>> words = new HashMap<>();
+
   private final Set<Variable> checked = new HashSet<>();
 
   /** The labels, by the symbols of the globals, are hints. */
@@ -71,23 +77,28 @@ final class ReadOnlyData {
   }
 
   Term address(String label) {
-    return addresses.computeIfAbsent(
-        label,
-        key ->
-            machine
-                .logic
-                .variable(label, machine.target.pointerBits())
-                .and(-text.data().get(label).alignment()));
+    return addresses.computeIfAbsent(label, this::newAddress);
+  }
+
+  private Term newAddress(String label) {
+    AssemblyListing.Data data = text.data().get(label);
+    Term address =
+        machine.logic.variable(label, machine.target.pointerBits()).and(-data.alignment());
+    if (!arrays.contains(label)) {
+      words.put(machine.logic.sum(address).factors(), data.bytes());
+    }
+    return address;
   }
 
   /** The word at an address, if that lies within a constant that is no array of the source. */
-  Optional<Term> load(Operand.Memory address, int bytes) {
-    int start = address.displacement();
-    return address
-        .symbol()
-        .filter(label -> !arrays.contains(label))
-        .map(label -> text.data().get(label).bytes())
-        .filter(all -> start >= 0 && start <= all.size() - bytes)
-        .map(all -> Term.ofLanes(bytes, at -> Term.constant(all.get(start + at), Byte.SIZE)));
+  Optional<Term> load(Term address, int bytes) {
+    LinearSum sum = machine.logic.sum(address);
+    BigInteger start = TwosComplement.unsigned(sum.constant(), address.bits());
+    return Optional.ofNullable(words.get(sum.factors()))
+        .filter(all -> start.compareTo(BigInteger.valueOf((long) all.size() - bytes)) <= 0)
+        .map(
+            all ->
+                Term.ofLanes(
+                    bytes, at -> Term.constant(all.get(start.intValue() + at), Byte.SIZE)));
   }
 }

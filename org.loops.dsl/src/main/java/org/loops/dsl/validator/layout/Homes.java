@@ -3,6 +3,7 @@ package org.loops.dsl.validator.layout;
 import com.google.common.base.Equivalence;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -44,11 +45,14 @@ final class Homes {
     Set<Object> kept = new HashSet<>();
     Statement.walk(
         laidOut.program().functionsByName().get(expanded.name()).body(),
-        each -> kept.add(likeness(each)));
+        each ->
+            Collections.addAll(kept, likeness(each), List.of(likeness(each), copiedSlot(each))));
     for (Statement statement : Statement.flatten(expanded.body())) {
       boolean isSimple =
           statement instanceof Statement.Assign || statement instanceof Statement.Operation;
-      if (isSimple && !kept.contains(likeness(statement))) {
+      Optional<Variable> slot = copiedSlot(statement);
+      Object wanted = slot.isEmpty() ? likeness(statement) : List.of(likeness(statement), slot);
+      if (isSimple && !kept.contains(wanted)) {
         dropped.add(statement);
         mirrored.addAll(statement.effects().mentions());
       }
@@ -64,6 +68,15 @@ final class Homes {
       }
     }
     return traits;
+  }
+
+  /** It tells apart the assignments that one {@code #unspill} has become. */
+  private Optional<Variable> copiedSlot(Statement statement) {
+    return statement instanceof Statement.Assign assign
+            && assign.value() instanceof Place.Var whole
+            && isSlotted(whole.variable())
+        ? Optional.of(placement(whole.variable()).owner())
+        : Optional.empty();
   }
 
   /**

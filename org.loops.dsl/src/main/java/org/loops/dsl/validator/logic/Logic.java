@@ -20,6 +20,7 @@ import org.loops.dsl.term.WordRange;
 import org.loops.dsl.validator.logic.rules.LinearSum;
 import org.loops.dsl.validator.logic.rules.Masks;
 import org.loops.dsl.validator.logic.rules.Normalisation;
+import org.loops.dsl.validator.logic.rules.Sequences;
 import org.loops.dsl.validator.logic.rules.Sums;
 
 /** The terms, guards, arrays and assumptions of one proof. Trusted. */
@@ -50,7 +51,7 @@ public final class Logic {
 
   private Logic(Meanings meanings, ProofBudget budget, int pointerBits, boolean comparesLanes) {
     this.pointerBits = pointerBits;
-    List<TermPool.Rule> rules = rules(sums);
+    List<TermPool.Rule> rules = rules(sums, pointerBits);
     if (comparesLanes) {
       rules.add(0, new ByteShifts(this));
     }
@@ -64,8 +65,10 @@ public final class Logic {
   }
 
   /** All rules of the validator's pools, in the order in which they are tried. */
-  public static List<TermPool.Rule> rules(Sums sums) {
+  public static List<TermPool.Rule> rules(Sums sums, int pointerBits) {
     List<TermPool.Rule> rules = new ArrayList<>(List.of(Simplification.values()));
+    // These would be in the way of the rules for vectors, which no such processor has.
+    rules.addAll(pointerBits < Long.SIZE ? List.of(Sequences.values()) : List.of());
     rules.addAll(List.of(Normalisation.values()));
     rules.addAll(List.of(Masks.values()));
     rules.add(sums);

@@ -47,7 +47,7 @@ public final class Meanings {
     }
   }
 
-  private final TermPool pool = new TermPool(Logic.rules(new Sums()));
+  private final TermPool pool = new TermPool(Logic.rules(new Sums(), Long.SIZE));
   private final Map<List<Integer>, Term> placeholders = new HashMap<>();
   private final Map<Use, List<Term>> bodies = new HashMap<>();
   private final Map<Term, Definition> byBody = new HashMap<>();

@@ -10,9 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.loops.dsl.validator.execution.HeldValue;
 import org.loops.dsl.validator.execution.Location;
 import org.loops.dsl.validator.execution.PathPair;
 import org.loops.dsl.validator.execution.Point;
+import org.loops.dsl.validator.logic.ByteArrays;
 import org.loops.dsl.validator.logic.Prover.Effort;
 
 /**
@@ -151,9 +153,16 @@ final class EqualitySearch {
       return List.of(new Relation.Copy(leader, 1, 1, false), new Relation.Copy(leader, 1, 1, true));
     }
     if (width % Byte.SIZE != 0 || leaderWidth % Byte.SIZE != 0) {
-      return width == leaderWidth && location.side().isSource()
-          ? List.of(new Relation.Copy(leader, width, width, false))
-          : List.of();
+      // A bool may be the lowest bit of a register, and a spilled array is the same as before.
+      boolean mayCopy =
+          location.side().isSource()
+              ? width == leaderWidth
+                  || (width == 1 && leaderWidth > 1 && leaderWidth % Byte.SIZE == 0)
+              : back.get(location).filter(value -> ByteArrays.isArray(value.term())).isPresent()
+                  && back.get(location)
+                      .map(HeldValue::term)
+                      .equals(back.get(leader).map(HeldValue::term));
+      return mayCopy ? List.of(new Relation.Copy(leader, width, width, false)) : List.of();
     }
     List<Relation.Copy> copies = new ArrayList<>();
     for (int bits = Math.min(width, leaderWidth); bits >= narrowest; bits /= 2) {

@@ -153,8 +153,9 @@ final class ConditionPoints {
             position.child(2),
             path -> {
               Term count = take(path, found);
-              // No run lasts until a count reaches half of a word's values.
-              path.check(bits == 1 ? Term.TRUE : count.isNegative().not(), Origin.of(site), "");
+              // No run lasts until a count reaches half of a 64-bit word's values.
+              path.check(
+                  bits < Long.SIZE ? Term.TRUE : count.isNegative().not(), Origin.of(site), "");
               Term enough = bits == 1 ? count : isAtLeast(count, take(path, wanted));
               forget(loop, path, site, hit);
               path.set(answer, loop.earlyAnswer() ? enough : enough.not());

@@ -44,6 +44,7 @@ public enum X86 implements Target {
           case BOOL_TO_WORD -> "SETcc" + (bits == Byte.SIZE ? "" : "_" + bits);
           case SWAP_BYTES -> "BSWAP_" + bits;
           case EXTRACT_BITS, EXTRACT_SIGNED_BITS, INSERT_BITS -> "";
+          case EXCHANGE -> "XCHG_" + bits;
           case WORD_TO_VECTOR -> "VMOV_" + bits;
           case EXTRACT_LANE -> "VPEXTR_" + bits;
           case INSERT_LANE -> "VPINSR_" + 128 / bits + "u" + bits;

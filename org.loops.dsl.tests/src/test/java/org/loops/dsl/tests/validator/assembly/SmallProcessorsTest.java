@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.loops.dsl.driver.Driver;
 import org.loops.dsl.ide.cli.Flags;
 import org.loops.dsl.tests.harness.Compiled;
@@ -23,7 +24,7 @@ class SmallProcessorsTest {
   private static final Map<String, Stages> COMPILED = new ConcurrentHashMap<>();
 
   @ParameterizedTest
-  @CsvSource("riscv")
+  @MethodSource("org.loops.dsl.tests.harness.Emulator#targets")
   void theCompilersOwnOutputIsProved(String arch) {
     for (String flags : List.of("", " -O0 -g", " -stack-zero loop -zero-registers")) {
       Stages stages = compile(arch + flags);
@@ -75,6 +76,41 @@ class SmallProcessorsTest {
       delimiter = '|',
       textBlock =
           """
+          pop {pc}     | add sp, sp, #4/bx lr                  | mix   | return to its caller
+          push {lr}    | push {r0}                             | mix   | return to its caller
+          push {lr}    | push {lr}/strb r0, [sp, #1]           | mix   | return to its caller
+          pop {pc}     | push {r0}/pop {pc}                    | mix   | restore the stack pointer
+          pop {pc}     | pop {r3, pc}                          | mix   | above the return address
+          push {lr}    | push {lr}/sub sp, sp, #2/add sp, sp, #2 | mix | misalign the stack pointer
+          push {lr}    | push {lr}/strd r0, r1, [sp]           | mix   | memory
+          it lt; addlt | it le; addle                          | mix   | another value
+          it lt; addlt | add                                   | mix   | another value
+          it lt; addlt | movs r3, #0/it lt; addlt              | mix   | another value
+          lsl #2       | lsl #1                                | mix   | another value
+          #100         | #101                                  | mix   | another value
+          bcc          | bls                                   | sum   | where the source does not
+          bcc          | tst r0, r0/bcc                        | sum   | where the source does not
+          .Lless:      | .Lless:/mov r11, #0                   | sum   | restore `r11`
+          uxth         | sxth                                  | sum   | bits above a result
+          ldrsh        | ldrh                                  | widen | another value
+          uxtb         | sxtb                                  | widen | another value
+          udiv         | sdiv                                  | widen | another value
+          .Lbig:       | .Lbig:/ldrd r2, r3, [r0]              | big   | misaligned
+          0x12345678   | 0x12345679                            | big   | another value
+          #30000       | #30000/push {r0}                      | deep  | align the stack
+          """)
+  void aFaultOnTheCortexIsRefused(String old, String changed, String function, String complaint) {
+    Stages stages = compile("arm-m4");
+    assertRefused(stages, edited(stages, old, changed), function, complaint);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          arm-m4 | pop {pc}     | ldr lr, [sp]/add sp, sp, #4/bx lr
+          arm-m4 | bl .Lless    | bl .Lless/push {r0, r1}/ldm sp, {r1, r3}/pop {r0, r1}
           riscv | lw ra, 12(sp) | lw t6, 12(sp)/mv x1, t6
           riscv | li a1, 30000  | li a1, 0x7000/addi a1, a1, 1328 # in two steps
           """)
@@ -88,6 +124,8 @@ class SmallProcessorsTest {
       delimiter = '|',
       textBlock =
           """
+          arm-m4 | ldrsh        | ldrh         | the compiled code returns 0x
+          arm-m4 | push {lr}    | push {r0}    | returns to a wrong address
           riscv | lh            | lhu          | the compiled code returns 0x
           riscv | bltu          | bgeu         | `sum` differs from its source
           riscv | lw ra, 12(sp) | lw ra, 8(sp) | returns to a wrong address

@@ -35,11 +35,16 @@ record FrameWords(List<MachineInstruction> before, Target target) {
       return Optional.of(memory.displacement());
     }
     Term top = new TermPool().variable("stack pointer", target.pointerBits());
-    return address(memory, top)
-        .filter(sum -> sum.op() == Op.ADD && sum.operand(0).equals(top))
-        .map(sum -> sum.operand(1))
-        .filter(Term::isConstant)
-        .map(distance -> distance.value().intValue());
+    return address(memory, top).flatMap(sum -> distance(sum, top));
+  }
+
+  private static Optional<Integer> distance(Term sum, Term top) {
+    if ((sum.op() == Op.ADD || sum.op() == Op.SUBTRACT) && sum.operand(1).isConstant()) {
+      int step = sum.operand(1).value().intValue();
+      return distance(sum.operand(0), top)
+          .map(rest -> sum.op() == Op.ADD ? rest + step : rest - step);
+    }
+    return Optional.of(0).filter(any -> sum.equals(top));
   }
 
   private boolean isStackPointer(Operand operand) {
