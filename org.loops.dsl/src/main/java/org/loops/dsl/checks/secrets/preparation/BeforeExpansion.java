@@ -33,11 +33,13 @@ import org.loops.dsl.ir.Variable;
  */
 public final class BeforeExpansion implements Rewriter {
   private final boolean speculative;
+  private final boolean doit;
   private final Map<Variable, Variable> slots = new HashMap<>();
   private final Map<Variable, Variable> replaced = new HashMap<>();
 
-  private BeforeExpansion(Function function, boolean speculative) {
-    this.speculative = speculative;
+  private BeforeExpansion(Function function, Policy policy) {
+    this.speculative = policy.speculative();
+    this.doit = policy.doit();
     if (function.kind() == Function.Kind.INLINE) {
       function.parameters().forEach(each -> replaced.put(each, withoutLevel(each)));
     }
@@ -50,9 +52,8 @@ public final class BeforeExpansion implements Rewriter {
   }
 
   public static Program of(Program lowered, Policy policy) {
-    boolean speculative = policy.speculative();
     return Declassifications.asAssignments(lowered)
-        .mapFunctions(each -> marked(each, policy).map(new BeforeExpansion(each, speculative)));
+        .mapFunctions(each -> marked(each, policy).map(new BeforeExpansion(each, policy)));
   }
 
   private static Function marked(Function function, Policy policy) {
@@ -112,6 +113,7 @@ public final class BeforeExpansion implements Rewriter {
           .targets()
           .forEach(each -> out.add(new Statement.Assign(each, slotOf((Place.Named) each), site)));
     } else {
+      out.addAll(doit ? Declassifications.before(statement) : List.of());
       out.add(statement);
     }
   }
