@@ -56,8 +56,6 @@ public record Instruction(
     RELEASES_MMX,
     /** It has a shorter form for a result in the register of an input. */
     SHRINKS_IN_PLACE,
-    /** Where its condition fails it is skipped, and makes no access to memory. */
-    PREDICATED,
     /** Its first two word inputs can be exchanged. */
     COMMUTATIVE
   }

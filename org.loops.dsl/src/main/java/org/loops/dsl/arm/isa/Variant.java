@@ -79,7 +79,7 @@ public record Variant(
     operation.layout().addPorts(row, this);
     List<Port> outputs = row.outputs();
     if (isConditional) {
-      row.in(new Port.Tested()).is(Instruction.Trait.PREDICATED);
+      row.in(new Port.Tested());
       outputs.forEach(row::in);
     } else if (operation.isCommutative() && shift.isEmpty()) {
       row.is(Instruction.Trait.COMMUTATIVE);

@@ -109,15 +109,6 @@ final class TaintFlow {
       leak(Channel.BRANCH, instruction, instruction.site(), all);
       return;
     }
-    if (row.is(Instruction.Trait.PREDICATED)
-        && !(instruction.effects().loads().isEmpty() && instruction.effects().stores().isEmpty())
-        && !((Opcode.Native) instruction.opcode()).isIntrinsic()) {
-      leak(
-          Channel.ADDRESS,
-          instruction,
-          instruction.site(),
-          inputs[row.inputs().indexOf(new Port.Tested())]);
-    }
     // No variable shares a place with the address that the call has left.
     if (target.pointerEffect(row) != PointerEffect.RETURN) {
       checkTiming(instruction, all);
