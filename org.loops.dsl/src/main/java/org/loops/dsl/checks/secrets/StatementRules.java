@@ -22,9 +22,7 @@ import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Shapes;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.visitors.TypedVisitor;
@@ -282,10 +280,7 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
     List<SecurityType> passed = new ArrayList<>();
     for (Expr input : call.inputs()) {
       Leak argument = Leak.at(input, Leak.Kind.ARGUMENT, call.site());
-      SecurityType type =
-          isDeclassifiedFirst(input, call)
-              ? declassified(values.typeOf(input), call)
-              : values.typeOf(input);
+      SecurityType type = values.typeOf(input);
       callee.limit(passed.size(), type, argument, scope.inequalities);
       Trail step = Event.PASSED.at(argument.span(), call.callee());
       passed.add(type.map(level -> level.then(step)));
@@ -302,19 +297,6 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
     return callee.results().stream()
         .map(result -> result.map(level -> level.substitute(bound::get)))
         .toList();
-  }
-
-  /**
-   * Once jasminc has expanded {@code #[declassify] a = f(a)}, a statement with the same annotation
-   * takes the address of {@code a}, unless that is a pointer already. Programs rely on it.
-   */
-  private boolean isDeclassifiedFirst(Expr input, Statement.Call call) {
-    return scope.policy.expanded()
-        && call.site().has(KnownAnnotation.DECLASSIFY)
-        && input instanceof Place.Var array
-        && array.variable().isArray()
-        && array.hasStorage(Storage.STACK)
-        && call.targets().stream().map(Shapes::of).anyMatch(Shapes.of(array)::equals);
   }
 
   private static Expr hazardousInput(Statement.Call call, Hazards.Boundary entry) {
