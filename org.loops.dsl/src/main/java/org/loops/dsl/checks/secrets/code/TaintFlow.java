@@ -75,9 +75,21 @@ final class TaintFlow {
         call(next, next.callee().get(), state);
       } else if (!(next.opcode() instanceof Opcode.Unwind)) {
         step(next, new FrameWords(code.subList(0, at), target), state);
+        if (at > 0 && restoresStackPointer(code.get(at - 1), next)) {
+          state.set(target.stackPointer(), 0);
+        }
       }
       at += swap.map(each -> each.code().size()).orElse(1);
     }
+  }
+
+  /** A processor may have to load the saved stack pointer into another register first. */
+  private boolean restoresStackPointer(MachineInstruction load, MachineInstruction copy) {
+    return copy.outputs().equals(List.of(new Operand.Physical(target.stackPointer())))
+        && copy.inputs().equals(load.outputs())
+        && load.inputs().size() == 1
+        && load.inputs().get(0) instanceof Operand.Memory slot
+        && slot.origin().isEmpty();
   }
 
   private void swap(RegisterSwap swap, Taints state) {
