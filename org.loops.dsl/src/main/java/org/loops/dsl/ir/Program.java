@@ -18,8 +18,6 @@ import org.loops.dsl.diagnostics.Span;
 /**
  * A whole compilation. Jasmin has no recursion, and a function comes after those it calls. A local
  * global is not listed here: it is a variable of that storage which its function assigns.
- *
- * @param pointer the word of an address on the target, and of an msf
  */
 public record Program(
     Target target, List<Global> globals, List<Function> functions, List<Exec> execs) {

@@ -28,6 +28,7 @@ public final class Manual {
           "-system",
           "-call-conv",
           "-intel",
+          "-pasm",
           "-wea",
           "-auto-spill",
           "-timings",

@@ -82,7 +82,7 @@ public final class Fusion {
         .removeIf(maker -> instruction.isCall() || outputs.contains(maker.inputs().get(0)));
     boolean canWait =
         instruction.opcode() instanceof Opcode.Copy
-            || step.filter(each -> BitField.of(each).isPresent() || shiftOf(each).isPresent())
+            || step.filter(each -> ShiftedMask.of(each).isPresent() || shiftOf(each).isPresent())
                 .isPresent();
     if (canWait && singleUses.contains(outputs.get(0))) {
       makers.put(outputs.get(0), instruction);
@@ -127,14 +127,14 @@ public final class Fusion {
   }
 
   /** The same field, of the word that its own word is a field of. */
-  private Optional<BitField> earlier(BitField field) {
-    return maker(field.word()).flatMap(BitField::of).flatMap(field::within);
+  private Optional<ShiftedMask> earlier(ShiftedMask field) {
+    return maker(field.word()).flatMap(ShiftedMask::of).flatMap(field::within);
   }
 
   private Optional<LastStep> extraction(LastStep step) {
-    return BitField.of(step)
+    return ShiftedMask.of(step)
         .flatMap(this::earlier)
-        .flatMap(BitField::step)
+        .flatMap(ShiftedMask::step)
         .map(one -> instead(one, step.inputs().subList(0, 1)));
   }
 
@@ -169,7 +169,7 @@ public final class Fusion {
     for (int side : isShifted ? List.of(1) : List.of(1, 0)) {
       Operand rest = step.inputs().get(1 - side);
       List<Operand> between = new ArrayList<>();
-      BitField field = new BitField(step.inputs().get(side), 0, Integer.SIZE - count, count);
+      ShiftedMask field = new ShiftedMask(step.inputs().get(side), 0, Integer.SIZE - count, count);
       while (earlier(field).isPresent()) {
         between.add(field.word());
         field = earlier(field).get();
@@ -236,7 +236,7 @@ public final class Fusion {
 
   private int onesOf(LastStep step) {
     List<Operand> inputs = step.inputs();
-    Optional<BitField> field = BitField.of(step);
+    Optional<ShiftedMask> field = ShiftedMask.of(step);
     if (field.isPresent()) {
       return onesOf(inputs.get(0)) >>> field.get().from() << field.get().to() & field.get().mask();
     }
@@ -251,7 +251,7 @@ public final class Fusion {
       case ORR -> onesOf(inputs.get(0)) | onesOf(inputs.get(1));
       case BFI ->
           onesOf(inputs.get(0))
-              | new BitField(inputs.get(1), 0, countOf(step), onesOf(inputs.get(2))).mask();
+              | new ShiftedMask(inputs.get(1), 0, countOf(step), onesOf(inputs.get(2))).mask();
       case LDRB -> 0xff;
       case LDRH -> 0xffff;
       default -> -1;

@@ -8,9 +8,9 @@ import org.loops.dsl.arm.isa.ArmOperation;
 import org.loops.dsl.machine.Operand;
 
 /** So many bits of a word, from bit {@code from} on, moved to bit {@code to} among zeros. */
-record BitField(Operand word, int from, int width, int to) {
+record ShiftedMask(Operand word, int from, int width, int to) {
   /** What a shift, a mask or an extension gives. */
-  static Optional<BitField> of(LastStep step) {
+  static Optional<ShiftedMask> of(LastStep step) {
     List<Operand> inputs = step.inputs();
     if (!step.isPlain()
         || inputs.size() < 2
@@ -22,15 +22,16 @@ record BitField(Operand word, int from, int width, int to) {
     int low = Integer.numberOfTrailingZeros(count);
     return Optional.ofNullable(
             switch (step.variant().operation()) {
-              case LSL -> new BitField(word, 0, Integer.SIZE - count, count);
-              case LSR -> new BitField(word, count, Integer.SIZE - count, 0);
-              case UXTB -> new BitField(word, count, Byte.SIZE, 0);
-              case UXTH -> new BitField(word, count, Short.SIZE, 0);
+              case LSL -> new ShiftedMask(word, 0, Integer.SIZE - count, count);
+              case LSR -> new ShiftedMask(word, count, Integer.SIZE - count, 0);
+              case UXTB -> new ShiftedMask(word, count, Byte.SIZE, 0);
+              case UXTH -> new ShiftedMask(word, count, Short.SIZE, 0);
               case UBFX ->
-                  new BitField(word, count, (int) ((Operand.Immediate) inputs.get(2)).value(), 0);
+                  new ShiftedMask(
+                      word, count, (int) ((Operand.Immediate) inputs.get(2)).value(), 0);
               case AND ->
                   Integer.bitCount((count >>> low) + 1) == 1
-                      ? new BitField(word, low, Integer.bitCount(count), low)
+                      ? new ShiftedMask(word, low, Integer.bitCount(count), low)
                       : null;
               default -> null;
             })
@@ -43,12 +44,13 @@ record BitField(Operand word, int from, int width, int to) {
   }
 
   /** This field of another one, unless the two have no bit in common. */
-  Optional<BitField> within(BitField inner) {
+  Optional<ShiftedMask> within(ShiftedMask inner) {
     int start = Math.max(from, inner.to);
     int end = Math.min(from + width, inner.to + inner.width);
     return start < end
         ? Optional.of(
-            new BitField(inner.word, inner.from + start - inner.to, end - start, to + start - from))
+            new ShiftedMask(
+                inner.word, inner.from + start - inner.to, end - start, to + start - from))
         : Optional.empty();
   }
 
