@@ -33,13 +33,11 @@ import org.loops.dsl.ir.Variable;
  */
 public final class BeforeExpansion implements Rewriter {
   private final boolean speculative;
-  private final boolean doit;
   private final Map<Variable, Variable> slots = new HashMap<>();
   private final Map<Variable, Variable> replaced = new HashMap<>();
 
-  private BeforeExpansion(Function function, Policy policy) {
-    this.speculative = policy.speculative();
-    this.doit = policy.doit();
+  private BeforeExpansion(Function function, boolean speculative) {
+    this.speculative = speculative;
     if (function.kind() == Function.Kind.INLINE) {
       function.parameters().forEach(each -> replaced.put(each, withoutLevel(each)));
     }
@@ -52,8 +50,9 @@ public final class BeforeExpansion implements Rewriter {
   }
 
   public static Program of(Program lowered, Policy policy) {
+    boolean speculative = policy.speculative();
     return Declassifications.asAssignments(lowered)
-        .mapFunctions(each -> marked(each, policy).map(new BeforeExpansion(each, policy)));
+        .mapFunctions(each -> marked(each, policy).map(new BeforeExpansion(each, speculative)));
   }
 
   private static Function marked(Function function, Policy policy) {
@@ -113,7 +112,6 @@ public final class BeforeExpansion implements Rewriter {
           .targets()
           .forEach(each -> out.add(new Statement.Assign(each, slotOf((Place.Named) each), site)));
     } else {
-      out.addAll(doit ? Declassifications.before(statement) : List.of());
       out.add(statement);
     }
   }

@@ -1,8 +1,6 @@
 package org.loops.dsl.checks.secrets.preparation;
 
-import com.google.common.collect.FluentIterable;
 import java.util.List;
-import java.util.Set;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
@@ -12,7 +10,6 @@ import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Variable;
 
 /**
  * Makes each declassification an assignment, such as {@code #[declassify] x = x}. Expansion would
@@ -47,26 +44,6 @@ public final class Declassifications implements Rewriter {
     } else {
       out.add(statement.map(this));
     }
-  }
-
-  /**
-   * Under {@code --doit}, jasmin-ct takes {@code #[declassify] a = f(a)} to declassify a stack
-   * array first.
-   */
-  static List<Statement> before(Statement statement) {
-    if (!(statement instanceof Statement.Call call && call.declassifies())) {
-      return List.of();
-    }
-    Set<Variable> assigned = call.effects().writes();
-    return FluentIterable.from(call.inputs())
-        .filter(Place.Var.class)
-        .filter(
-            each ->
-                each.variable().isArray()
-                    && each.hasStorage(Storage.STACK)
-                    && assigned.contains(each.variable()))
-        .transform(each -> declassified(each, each, call))
-        .toList();
   }
 
   /**
