@@ -29,7 +29,10 @@ final class FormErrors {
         site.diagnostic(Code.NO_SUCH_FORM, "`#%s` has no form `%s`".formatted(row, given));
     // Very many forms differ only in their constants, and a few show the rule.
     List<Form> forms = row.forms();
-    for (Form form : forms.size() > MOST_SHOWN ? List.of(forms.get(0), forms.get(1), Iterables.getLast(forms)) : forms) {
+    for (Form form :
+        forms.size() > MOST_SHOWN
+            ? List.of(forms.get(0), forms.get(1), Iterables.getLast(forms))
+            : forms) {
       String offered = signature(describe(row.outputs(), form), describe(row.inputs(), form));
       diagnostic = diagnostic.cure("it has `" + offered + "`");
     }

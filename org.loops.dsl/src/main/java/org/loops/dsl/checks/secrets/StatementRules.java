@@ -182,7 +182,7 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
         Level address = pointer.address().join(values.levelOf(inputs.get(1))).sequential();
         write(operation, List.of(pointer.withAddress(address)));
       }
-        // Under speculation the condition is that of a branch, where a secret has had its error.
+      // Under speculation the condition is that of a branch, where a secret has had its error.
       case UPDATE_MSF -> {
         boolean isChecked = scope.policy.speculative();
         write(operation, isChecked ? List.of(values.typeOf(inputs.get(1))) : mixed(operation));
