@@ -69,6 +69,10 @@ class EveryFixTest {
       project.write(programs.relativize(file).toString(), Tools.read(file));
     }
     for (Path file : Tools.filesUnder(programs, ".jazz")) {
+      // The server is set up for x86-64.
+      if (Tools.read(file).contains("// arch ")) {
+        continue;
+      }
       Buffer buffer = project.open(programs.relativize(file).toString(), Tools.read(file));
       assertDoesNotThrow(() -> tryEdits(buffer), file.toString());
       buffer.close();
