@@ -83,7 +83,7 @@ class SecretsCommandTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "--arch arm-m4",
+        "--arch z80",
         "--after parsing",
         "--sctt",
         "--source-only -O0",
