@@ -49,7 +49,8 @@ record MachinePasses(BackEnd backEnd) {
     AssemblyOptions file = run.options().target();
     AssemblySyntax syntax = backEnd.syntax(file.platform(), file.intel());
     Emission emission =
-        new Emission(syntax, file.symbols(), file.debug(), run.options().optimise());
+        new Emission(
+            backEnd.target(), syntax, file.symbols(), file.debug(), run.options().optimise());
     run.debug.ifPresent(
         notes ->
             emission.describeVariables(

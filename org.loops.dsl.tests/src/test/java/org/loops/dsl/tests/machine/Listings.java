@@ -22,6 +22,7 @@ import org.loops.dsl.x86.emit.X86Syntax;
 import org.loops.dsl.x86.finish.Encodings;
 import org.loops.dsl.x86.finish.PseudoInstructions;
 import org.loops.dsl.x86.isa.InstructionSet;
+import org.loops.dsl.x86.isa.X86;
 
 /** Machine code written by hand. */
 public final class Listings {
@@ -70,7 +71,11 @@ public final class Listings {
 
   public static Assembly emitted(MachineProgram finished, boolean intel) {
     return new Emission(
-            new X86Syntax(intel, true), new ExportSymbols(Platform.LINUX, "", false), false, false)
+            X86.TARGET,
+            new X86Syntax(intel, true),
+            new ExportSymbols(Platform.LINUX, "", false),
+            false,
+            false)
         .file(finished);
   }
 }

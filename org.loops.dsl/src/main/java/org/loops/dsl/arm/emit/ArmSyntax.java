@@ -52,11 +52,6 @@ public final class ArmSyntax implements AssemblySyntax {
   }
 
   @Override
-  public int dwarfStackPointer() {
-    return ArmRegister.SP.number();
-  }
-
-  @Override
   public String register(Register register) {
     return register.nameFor(Integer.SIZE);
   }

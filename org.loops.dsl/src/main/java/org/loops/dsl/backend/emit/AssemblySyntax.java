@@ -43,7 +43,4 @@ public interface AssemblySyntax {
 
   /** A whole register, as a {@code .cfi_} directive names it. */
   String register(Register register);
-
-  /** The number of the stack pointer in DWARF. */
-  int dwarfStackPointer();
 }

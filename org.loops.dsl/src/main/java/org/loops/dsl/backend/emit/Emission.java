@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.backend.debug.DebugText;
 import org.loops.dsl.backend.debug.VariableTracker;
 import org.loops.dsl.diagnostics.Code;
@@ -22,6 +23,7 @@ import org.loops.dsl.machine.Operand;
 
 /** Prints a finished program as one position-independent assembly file. */
 public final class Emission {
+  private final Target target;
   private final AssemblySyntax syntax;
   private final ExportSymbols exports;
   private final Platform platform;
@@ -39,7 +41,13 @@ public final class Emission {
    * @param debug whether to add source positions
    * @param alignsAll whether local functions are aligned as export functions are
    */
-  public Emission(AssemblySyntax syntax, ExportSymbols exports, boolean debug, boolean alignsAll) {
+  public Emission(
+      Target target,
+      AssemblySyntax syntax,
+      ExportSymbols exports,
+      boolean debug,
+      boolean alignsAll) {
+    this.target = target;
     this.syntax = syntax;
     this.exports = exports;
     this.platform = exports.platform();
@@ -160,7 +168,7 @@ public final class Emission {
       }
       for (MachineInstruction instruction : block.instructions()) {
         if (instruction.opcode() instanceof Opcode.Unwind unwind) {
-          out.unwind(UnwindDirectives.of(unwind.rule(), syntax));
+          out.unwind(UnwindDirectives.of(unwind.rule(), syntax, target));
         } else {
           variables.ifPresent(tracker -> tracker.before(instruction));
           out.instruction(

@@ -1,6 +1,7 @@
 package org.loops.dsl.backend.emit;
 
 import com.google.common.base.Preconditions;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.machine.UnwindRule;
 
 /** Spells unwind rules for the assembler. */
@@ -8,7 +9,7 @@ final class UnwindDirectives {
   private UnwindDirectives() {}
 
   /** The directive, without its {@code .cfi_}. */
-  static String of(UnwindRule rule, AssemblySyntax syntax) {
+  static String of(UnwindRule rule, AssemblySyntax syntax, Target target) {
     if (rule instanceof UnwindRule.Grown grown) {
       return "adjust_cfa_offset " + grown.bytes();
     }
@@ -19,7 +20,7 @@ final class UnwindDirectives {
       return "def_cfa_register " + syntax.register(frame.base());
     }
     if (rule instanceof UnwindRule.FrameInSlot frame) {
-      return expression(frame, syntax.dwarfStackPointer());
+      return expression(frame, target.dwarfNumber(target.stackPointer()));
     }
     if (rule instanceof UnwindRule.Saved saved) {
       return "rel_offset " + syntax.register(saved.register()) + ", " + saved.offset();

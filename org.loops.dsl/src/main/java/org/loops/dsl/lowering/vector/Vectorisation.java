@@ -100,15 +100,11 @@ public record Vectorisation(
   public static Statement annotated(Statement statement) {
     Annotations annotations = statement.site().annotations().with(KnownAnnotation.VECTOR);
     Site site = statement.site().withAnnotations(annotations);
-    if (statement instanceof ForLoop loop) {
-      return loop.withSite(site);
-    }
-    if (statement instanceof Statement.If branch) {
-      return new Statement.If(branch.condition(), branch.then(), branch.otherwise(), site);
-    }
-    return statement instanceof Statement.Assign assign
-        ? new Statement.Assign(assign.target(), assign.value(), site)
-        : statement;
+    boolean takesIt =
+        statement instanceof ForLoop
+            || statement instanceof Statement.If
+            || statement instanceof Statement.Assign;
+    return takesIt ? statement.withSite(site) : statement;
   }
 
   static boolean isVectorLoop(Statement statement) {

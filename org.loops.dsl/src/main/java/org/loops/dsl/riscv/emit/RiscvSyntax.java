@@ -11,7 +11,6 @@ import org.loops.dsl.backend.emit.AssemblySyntax;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.riscv.isa.RiscvKind;
-import org.loops.dsl.riscv.isa.RiscvRegister;
 import org.loops.dsl.riscv.isa.RiscvRows;
 
 /** The syntax of the GNU assembler, with its macros for constants, addresses and calls. */
@@ -29,11 +28,6 @@ public final class RiscvSyntax implements AssemblySyntax {
   @Override
   public List<String> landingPad() {
     return List.of();
-  }
-
-  @Override
-  public int dwarfStackPointer() {
-    return RiscvRegister.SP.number();
   }
 
   @Override

@@ -11,7 +11,6 @@ import org.loops.dsl.arch.Spelling;
 import org.loops.dsl.backend.emit.AssemblySyntax;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.x86.isa.X86;
 
 /** The two dialects of the GNU assembler. */
 public record X86Syntax(boolean intel, boolean isElf) implements AssemblySyntax {
@@ -39,11 +38,6 @@ public record X86Syntax(boolean intel, boolean isElf) implements AssemblySyntax 
   @Override
   public List<String> landingPad() {
     return isElf ? List.of("endbr64") : List.of();
-  }
-
-  @Override
-  public int dwarfStackPointer() {
-    return X86.TARGET.dwarfNumber(X86.TARGET.stackPointer());
   }
 
   @Override
