@@ -166,9 +166,11 @@ public final class SecretsPipeline {
   private Program expanded(Program whole) {
     Program ready =
         BeforeExpansion.of(spilled(lowered(whole), Declassifications::asAssignments), policy);
-    return Slicing.slice(
-        DeadCode.removeSimpleStatements(Expansion.expand(ready, false, run.reporter())),
-        run.options().slice());
+    Program expanded =
+        Slicing.slice(
+            DeadCode.removeSimpleStatements(Expansion.expand(ready, false, run.reporter())),
+            run.options().slice());
+    return policy.speculative() ? expanded : OverwrittenArrays.reset(expanded, run::isCancelled);
   }
 
   /**

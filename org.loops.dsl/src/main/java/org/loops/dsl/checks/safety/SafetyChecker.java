@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,11 +17,17 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.analysis.AlignedAccesses;
 import org.loops.dsl.ir.safety.ArgumentAlignments;
 import org.loops.dsl.ir.safety.ArgumentAlignments.Argument;
+import org.loops.dsl.ir.safety.Claim;
 import org.loops.dsl.ir.safety.SafetyContract;
 import org.loops.dsl.ir.safety.SafetyDemands;
 
@@ -128,6 +135,26 @@ public final class SafetyChecker {
       }
     }
     return new ArgumentAlignments(needs);
+  }
+
+  /**
+   * Whether a function writes each byte of an array parameter that it returns, and reads none
+   * before it has written it, for all arguments on which it ends.
+   */
+  public static boolean overwrites(
+      Program program, Function function, Variable array, BooleanSupplier isCancelled) {
+    Span span = array.declaration();
+    Expr bytes = Values.integer(BigInteger.valueOf(((Type.Array) array.type()).bytes()));
+    List<Variable> results = function.returned().stream().map(Variable::copy).toList();
+    Place.Var result = results.get(function.returned().indexOf(array)).at(span);
+    Claim isFilled = new Claim.HasValues(result, Values.integer(BigInteger.ZERO), bytes, span);
+    SafetyChecker checker =
+        new SafetyChecker(
+            program, new SafetyDemands(Map.of(), List.of()), Request.DEFAULT, false, isCancelled);
+    SafetyContract contract = new SafetyContract(List.of(), List.of(isFilled), results, List.of());
+    return checker.explore(function, contract, new Reporter())
+        && checker.exploration.findings().alarms().stream()
+            .allMatch(alarm -> alarm.code() == Code.MAY_NOT_END);
   }
 
   private SafetyContract contractOf(Function function) {
