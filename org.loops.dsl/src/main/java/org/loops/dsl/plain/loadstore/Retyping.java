@@ -22,6 +22,7 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.plain.split.Operands;
+import org.loops.dsl.plain.split.PendingResults;
 
 /**
  * Makes a {@code u32} of each narrow register, with junk above its value, and of some bools, as 1
@@ -200,7 +201,7 @@ final class Retyping implements Rewriter {
       boolean isWord = words.containsKey(callee.parameters().get(inputs.size()));
       inputs.add(isWord ? asWord(input) : expr(input));
     }
-    List<Statement> after = new ArrayList<>();
+    List<Statement.Assign> after = new ArrayList<>();
     List<Place> targets = new ArrayList<>();
     for (Place target : call.targets()) {
       Function.Result result = callee.results().get(targets.size());
@@ -216,29 +217,35 @@ final class Retyping implements Rewriter {
         operation.inputs().stream()
             .map(each -> !isIntrinsic && each instanceof Place place ? target(place) : expr(each))
             .toList();
-    List<Statement> after = new ArrayList<>();
+    List<Statement.Assign> after = new ArrayList<>();
     List<Place> targets = new ArrayList<>();
     for (Place target : operation.targets()) {
-      targets.add(
-          target.type() instanceof Type.Bool
-              ? receiver(target, Type.BOOL, Storage.REG, operation.site(), after)
-              : target(target));
+      Type type = target.type() instanceof Type.Bool ? Type.BOOL : target(target).type();
+      targets.add(receiver(target, type, Storage.REG, operation.site(), after));
     }
     out.add(operation.with(targets, inputs));
     out.addAll(after);
   }
 
-  /** What takes a result of that type. One that is no {@code u32} is made one afterwards. */
+  /**
+   * What takes a result of that type. One that is no {@code u32} is made one afterwards, and no
+   * later result may overtake it.
+   */
   private Place receiver(
-      Place target, Type type, Storage storage, Site site, List<Statement> after) {
+      Place target, Type type, Storage storage, Site site, List<Statement.Assign> after) {
     if (target instanceof Place.Discard) {
       return new Place.Discard(type, target.span());
     }
-    if (!isChanged(target) || !(type instanceof Type.Bool || WholeWords.isNarrow(type))) {
-      return target(target);
+    Place place = target(target);
+    boolean grows = isChanged(target) && (type instanceof Type.Bool || WholeWords.isNarrow(type));
+    if (!grows
+        && after.stream().noneMatch(each -> PendingResults.interferes(each.target(), place))) {
+      return place;
     }
     Place.Var result = site.variable("result", type, storage);
-    after.add(new Statement.Assign(target(target), asWord(result), site.bare()));
+    after.add(
+        new Statement.Assign(
+            place, grows ? asWord(result) : Values.as(place.type(), result), site.bare()));
     return result;
   }
 }

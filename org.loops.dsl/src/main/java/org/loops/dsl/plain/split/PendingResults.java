@@ -54,7 +54,8 @@ public final class PendingResults {
     deliveries.forEach(each -> steps.copy(each.target(), each.value()));
   }
 
-  private static boolean interferes(Place first, Place second) {
+  /** Whether it matters which of two targets is written first. */
+  public static boolean interferes(Place first, Place second) {
     return touches(first, second) || touches(second, first);
   }
 
