@@ -57,6 +57,11 @@ record Blocks(Scope scope) {
     }
   }
 
+  void observeBool(Local bool) {
+    String bit = scope.script().isX86() ? "#SETcc(" + bool + ")" : bool + " ? 1 : 0";
+    observe(scope.temporary(8, bit));
+  }
+
   void observe(String word) {
     scope.line("hash *= 3; hash += (%du)%s;", scope.bits(), word);
   }
@@ -101,13 +106,7 @@ record Blocks(Scope scope) {
       case 0, 1 -> declare();
       case 2, 3 -> new ArrayStatements(scope).any();
       case 4, 5 -> new FlagStatements(scope).any();
-      case 6, 7 -> {
-        if (scope.script().isX86()) {
-          new IntrinsicStatements(scope).any();
-        } else {
-          new PatternStatements(scope).any();
-        }
-      }
+      case 6, 7 -> new IntrinsicStatements(scope).any();
       case 8 -> new PatternStatements(scope).any();
       case 9, 10, 11, 12 -> scope.routine().callSome(scope);
       case 13 -> swap();

@@ -94,14 +94,25 @@ class DifferentialTest {
   @ParameterizedTest
   @CsvSource({"GENERAL, 50", "CROWDED, 20", "ALIASING, 30"})
   void theCompiledCodeIsValidated(Family family, int percentOfAll) {
-    String budget = "--budget=" + Long.getLong("budget", 1_000_000);
+    validateAll(family, Processor.X86_64, VALIDATED * percentOfAll / 100);
+  }
+
+  @ParameterizedTest
+  @MethodSource("emulated")
+  void theEmulatedCodeIsValidated(Processor processor) {
+    validateAll(Family.GENERAL, processor, VALIDATED / 4);
+  }
+
+  private static void validateAll(Family family, Processor processor, long count) {
+    String flags = "-arch %s --budget=%d".formatted(processor, Long.getLong("budget", 1_000_000));
     Tally tally = new Tally();
-    for (long seed = FIRST_SEED; seed < FIRST_SEED + VALIDATED * percentOfAll / 100; seed++) {
-      Sample sample = family.sample(seed);
+    for (Sample sample : samples(family, processor, FIRST_SEED, count)) {
       tally.add(
-          sample.name(), sample.text(), (seed % 4 == 3 ? budget + " -O0" : budget).split(" "));
+          sample.name(),
+          sample.text(),
+          (sample.seed() % 4 == 3 ? flags + " -O0" : flags).split(" "));
     }
-    tally.check(family.toString());
+    tally.check(family + " for " + processor);
   }
 
   /** Each edit that the validator accepts is run on the processor. */

@@ -66,10 +66,7 @@ record FlagStatements(Scope scope) {
     }
     switch (dice().below(5)) {
       case 0 -> new Blocks(scope).branch(dice().oneOf("", "!") + flag);
-      case 1 -> {
-        String truth = scope.script().isX86() ? "#SETcc(" + flag + ")" : flag + " ? 1 : 0";
-        new Blocks(scope).observe(scope.temporary(8, truth));
-      }
+      case 1 -> new Blocks(scope).observeBool(flag);
       case 2 ->
           scope.line(
               "%s = %s if %s %s %s;", word, other, flag, dice().oneOf("&&", "||"), simple(word));

@@ -4,22 +4,30 @@ import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.arm.isa.ArmOperation;
+import org.loops.dsl.arm.isa.Variant;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.term.Outcome;
+import org.loops.dsl.term.TwosComplement;
 import org.loops.dsl.tests.harness.Dice;
 import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.x86.isa.InstructionSet;
+import org.loops.dsl.x86.isa.X86;
 import org.loops.dsl.x86.isa.X86Kind;
 
 /** Any form of any row of the table that has a result on all inputs and runs on this processor. */
@@ -29,26 +37,38 @@ record IntrinsicStatements(Scope scope) {
   /** A row, with the outputs that always have a value. */
   private record Usable(Instruction row, BitSet defined) {}
 
-  private static final Map<Boolean, List<Usable>> BY_VECTOR = usableRows();
+  private static final Map<Target, Map<Boolean, List<Usable>>> BY_VECTOR =
+      new ConcurrentHashMap<>();
 
-  private static Map<Boolean, List<Usable>> usableRows() {
-    String processor = Tools.read(Path.of("/proc/cpuinfo"));
-    return InstructionSet.all().stream()
-        .filter(
-            row -> processor.contains(" " + row.feature().name().toLowerCase(Locale.ROOT) + " "))
+  private static Map<Boolean, List<Usable>> usableRows(Target target) {
+    return (target == X86.TARGET ? rowsOfThisProcessor() : emulatedRows(target))
         .filter(row -> !row.hasSideEffect() && !row.is(Instruction.Trait.NEEDS_ALIGNED_ACCESS))
         // Every program is also compiled as plain Jasmin.
         .filter(row -> !row.is(Instruction.Trait.NOT_IN_JASMIN))
         .filter(row -> row.inputs().stream().noneMatch(Port.Address.class::isInstance))
-        .filter(
-            row ->
-                row.forms().stream()
-                    .flatMap(form -> form.operands().stream())
-                    .noneMatch(kinds -> kinds.contains(X86Kind.MMX)))
         .flatMap(row -> probe(row).stream())
         .collect(
             Collectors.partitioningBy(
                 each -> each.row().outputs().stream().anyMatch(port -> port.bits() > Long.SIZE)));
+  }
+
+  private static Stream<Instruction> rowsOfThisProcessor() {
+    String processor = Tools.read(Path.of("/proc/cpuinfo"));
+    return InstructionSet.all().stream()
+        .filter(
+            row -> processor.contains(" " + row.feature().name().toLowerCase(Locale.ROOT) + " "))
+        .filter(
+            row ->
+                row.forms().stream()
+                    .flatMap(form -> form.operands().stream())
+                    .noneMatch(kinds -> kinds.contains(X86Kind.MMX)));
+  }
+
+  /** Without those that take several bools, which unrelated conditions cannot give at once. */
+  private static Stream<Instruction> emulatedRows(Target target) {
+    return target.families().stream()
+        .flatMap(family -> family.rows().stream())
+        .filter(row -> row.inputs().stream().filter(Port::isBool).count() <= 1);
   }
 
   private static Optional<Usable> probe(Instruction row) {
@@ -78,17 +98,24 @@ record IntrinsicStatements(Scope scope) {
   }
 
   void any() {
-    Usable usable = dice().among(BY_VECTOR.get(dice().oneIn(3)));
+    Map<Boolean, List<Usable>> rows =
+        BY_VECTOR.computeIfAbsent(scope.script().target(), IntrinsicStatements::usableRows);
+    Usable usable = dice().among(rows.get(scope.script().isX86() && dice().oneIn(3)));
     Instruction row = usable.row();
     List<Form.Kind> kinds = kinds(dice().among(row.forms()));
-    List<String> inputs = row.inputs().stream().map(port -> input(row, port, kinds)).toList();
+    // A conditional row that works in place reads one port twice.
+    Map<Port, String> given = new HashMap<>();
+    List<String> inputs =
+        row.inputs().stream()
+            .map(port -> given.computeIfAbsent(port, first -> input(row, port, kinds)))
+            .toList();
     List<String> targets = new ArrayList<>();
     Optional<Local> flag = Optional.empty();
     for (int at = 0; at < row.outputs().size(); at++) {
       Port port = row.outputs().get(at);
       if (!port.isBool()) {
         int tied = row.inputTiedTo(at);
-        boolean inPlace = tied >= 0 && kind(port, kinds) == X86Kind.MEMORY;
+        boolean inPlace = tied >= 0 && kind(port, kinds).isMemory();
         targets.add(inPlace ? inputs.get(tied) : target(port, kinds, targets));
       } else if (flag.isEmpty() && usable.defined().get(at) && dice().oneIn(3)) {
         flag = Optional.of(scope.declare(Type.BOOL, Storage.REG));
@@ -98,7 +125,7 @@ record IntrinsicStatements(Scope scope) {
       }
     }
     scope.line("%s = #%s(%s);", String.join(", ", targets), row, String.join(", ", inputs));
-    flag.ifPresent(set -> new Blocks(scope).observe(scope.temporary(8, "#SETcc(" + set + ")")));
+    flag.ifPresent(set -> new Blocks(scope).observeBool(set));
   }
 
   /** One kind for each operand, with at most one in memory. */
@@ -109,7 +136,7 @@ record IntrinsicStatements(Scope scope) {
           dice()
               .among(
                   allowed.stream()
-                      .filter(kind -> kind != X86Kind.MEMORY || !chosen.contains(kind))
+                      .filter(kind -> !kind.isMemory() || !chosen.contains(kind))
                       .toList()));
     }
     return chosen;
@@ -133,10 +160,30 @@ record IntrinsicStatements(Scope scope) {
     if (kind.isImmediate()) {
       return constant(kind, port.bits());
     }
-    return terms.register(kind == X86Kind.VECTOR ? Math.max(port.bits(), 128) : port.bits()).name();
+    Local word = terms.register(kind == X86Kind.VECTOR ? Math.max(port.bits(), 128) : port.bits());
+    return takesShift(row, port) && dice().toss()
+        ? "%s %s %d".formatted(word, terms.shiftOperator(), dice().between(1, 31))
+        : word.name();
+  }
+
+  private static boolean takesShift(Instruction row, Port port) {
+    return Variant.of(row)
+        .filter(variant -> variant.operation().takesShift())
+        .filter(
+            variant ->
+                row.inputs().indexOf(port) == (variant.operation() == ArmOperation.MVN ? 0 : 1))
+        .isPresent();
   }
 
   private String constant(Form.Kind kind, int bits) {
+    if (!scope.script().isX86()) {
+      return Stream.generate(() -> dice().bits(dice().between(1, bits)))
+          .map(value -> dice().oneIn(4) ? TwosComplement.unsigned(value.negate(), bits) : value)
+          .filter(value -> kind.holds(value, bits))
+          .findFirst()
+          .orElseThrow()
+          .toString();
+    }
     if (kind == X86Kind.WIDE_IMMEDIATE) {
       return scope.terms().literal(Long.SIZE);
     }
@@ -148,7 +195,7 @@ record IntrinsicStatements(Scope scope) {
   }
 
   private String target(Port port, List<Form.Kind> kinds, List<String> taken) {
-    if (kind(port, kinds) == X86Kind.MEMORY) {
+    if (kind(port, kinds).isMemory()) {
       return inMemory(port.bits());
     }
     String register = scope.terms().register(port.bits()).name();

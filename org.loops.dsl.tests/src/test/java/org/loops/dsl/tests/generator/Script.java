@@ -40,7 +40,11 @@ final class Script {
     return word().bits();
   }
 
-  /** Only x86-64 programs have vectors, MMX registers, msfs and intrinsics. */
+  Target target() {
+    return target;
+  }
+
+  /** Only x86-64 programs have vectors, MMX registers and msfs. */
   boolean isX86() {
     return target == X86.TARGET;
   }
