@@ -26,6 +26,11 @@ public final class RiscvSyntax implements AssemblySyntax {
   }
 
   @Override
+  public int functionAlignment() {
+    return Integer.BYTES;
+  }
+
+  @Override
   public List<String> landingPad() {
     return List.of();
   }

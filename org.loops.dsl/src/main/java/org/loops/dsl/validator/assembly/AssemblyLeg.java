@@ -94,7 +94,9 @@ public final class AssemblyLeg {
     }
     Lockstep proof =
         new Lockstep(
-            new Logic(meanings, budget, code.target().pointerBits()), Lockstep.Kind.MACHINE);
+            new Logic(meanings, budget, code.target().pointerBits()),
+            Lockstep.Kind.MACHINE,
+            code.target().allowsMisalignment());
     Origin origin =
         new Origin(
             Optional.of(function.site()), Optional.of(text.code().get(contract.entry).span()));

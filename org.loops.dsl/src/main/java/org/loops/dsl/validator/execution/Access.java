@@ -9,6 +9,10 @@ public record Access(Guard guard, boolean writes, Term address, int bytes, Origi
     return new Access(guard, writes, other, bytes, origin);
   }
 
+  Term isAligned() {
+    return address.and(bytes - 1L).equalTo(0);
+  }
+
   /** The condition that the two have no byte in common. */
   public Term misses(Access other) {
     Term last = address.subtract(other.address).add(bytes - 1L);

@@ -44,6 +44,7 @@ public final class Obligations {
   private static final int ANY_NUMBER = 77;
 
   private final Logic logic;
+  private final boolean allowsMisalignment;
   private final List<Claim> claims = new ArrayList<>();
   private final List<Access> made = new ArrayList<>();
   private final List<Access> allowed = new ArrayList<>();
@@ -53,8 +54,12 @@ public final class Obligations {
   private final Map<Term, Term> samples = new HashMap<>();
   private Mark postponed = new Mark(0, 0, 0, 0, 0);
 
-  public Obligations(Logic logic) {
+  /**
+   * Unless misalignment is allowed, a misaligned word must start where one of the source's does.
+   */
+  public Obligations(Logic logic, boolean allowsMisalignment) {
     this.logic = logic;
+    this.allowsMisalignment = allowsMisalignment;
   }
 
   void require(Guard guard, Term claim, Origin origin, String complaint) {
@@ -189,10 +194,15 @@ public final class Obligations {
           && !isCovered(access, open, likely(access, candidates))
           && !isCovered(access, open, candidates)) {
         String verb = access.writes() ? "write" : "read";
+        String complaint = "may %s memory that the source does not %s".formatted(verb, verb);
         throw new Unproved(
-            access.origin(), "may %s memory that the source does not %s".formatted(verb, verb));
+            access.origin(), complaint + (mayTrap(access) ? ", or make a misaligned access" : ""));
       }
     }
+  }
+
+  private boolean mayTrap(Access access) {
+    return !allowsMisalignment && !access.isAligned().is(1);
   }
 
   /** Where some byte of an access is not one of the source's at a constant distance. */
@@ -202,7 +212,7 @@ public final class Obligations {
       boolean covers = same.writes() == access.writes() && same.bytes() >= access.bytes();
       open = covers ? open.andNot(same.guard()) : open;
     }
-    if (open.isNever()) {
+    if (open.isNever() || mayTrap(access)) {
       return open;
     }
     Guard all = Guard.ALWAYS;
@@ -290,6 +300,10 @@ public final class Obligations {
         if (each.writes() == access.writes()) {
           Term offset = access.address().add(at).subtract(each.address());
           Term inside = offset.lessThan(Term.constant(each.bytes(), offset.bits()), false);
+          if (mayTrap(access)) {
+            Term isSame = each.bytes() < access.bytes() ? Term.FALSE : offset.equalTo(at);
+            inside = inside.and(access.isAligned().or(isSame));
+          }
           some = some.or(where.implies(each.guard()) ? inside : inside.and(each.guard().term()));
         }
       }

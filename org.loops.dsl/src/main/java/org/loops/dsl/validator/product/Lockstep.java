@@ -62,9 +62,13 @@ public final class Lockstep {
   private int sections;
 
   public Lockstep(Logic logic, Kind kind) {
+    this(logic, kind, /* allowsMisalignment= */ true);
+  }
+
+  public Lockstep(Logic logic, Kind kind, boolean allowsMisalignment) {
     this.logic = logic;
     this.kind = kind;
-    this.obligations = new Obligations(logic);
+    this.obligations = new Obligations(logic, allowsMisalignment);
     Optional<Side.Mirror> mirror =
         counts()
             ? Optional.empty()

@@ -60,6 +60,7 @@ class SmallProcessorsTest {
           lh                 | lhu                                 | widen | another value
           , 255              | , -1                                | widen | another value
           divu               | div                                 | widen | another value
+          lbu t1, 1(a0)      | lhu t1, 0(a0)/srli t1, t1, 8        | half  | misaligned
           li a1, 30000       | li a1, 30001                        | deep  | pass another value
           li a1, 30000       | li a1, 30000/addi sp, sp, -8        | deep  | align the stack
           li t0, -4096       | li t0, -4092                        | deep  | has no loop
@@ -111,6 +112,8 @@ class SmallProcessorsTest {
           """
           arm-m4 | pop {pc}     | ldr lr, [sp]/add sp, sp, #4/bx lr
           arm-m4 | bl .Lless    | bl .Lless/push {r0, r1}/ldm sp, {r1, r3}/pop {r0, r1}
+          arm-m4 | .Lhalf:      | .Lhalf:/ldrh r3, [r0]
+          riscv | .Lbig:        | .Lbig:/lhu t6, 4(a0)
           riscv | lw ra, 12(sp) | lw t6, 12(sp)/mv x1, t6
           riscv | li a1, 30000  | li a1, 0x7000/addi a1, a1, 1328 # in two steps
           """)
