@@ -5,6 +5,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -42,12 +44,41 @@ final class FlagUse {
     Set<Variable> all = new HashSet<>();
     program.functions().forEach(function -> all.addAll(function.variables()));
     all.removeIf(each -> each.storage() == Storage.INLINE);
-    statements(program)
-        .filter(each -> !(each instanceof Statement.Call))
-        .filter(each -> !each.inputs().stream().allMatch(Expr::isCompileTime))
-        .forEach(each -> all.addAll(each.effects().writes()));
     all.removeIf(each -> !(each.type() instanceof Type.Bool));
+    Map<String, Function> callees = program.functionsByName();
+    Predicate<Expr> varies = value -> !value.isCompileTime() || reads(value, all);
+    int known;
+    do {
+      known = all.size();
+      statements(program)
+          .flatMap(each -> receivers(each, callees, varies))
+          .filter(each -> each.type() instanceof Type.Bool)
+          .forEach(all::add);
+    } while (all.size() > known);
     return all;
+  }
+
+  /** The variables to which a statement gives a value that passes the test. */
+  private static Stream<Variable> receivers(
+      Statement statement, Map<String, Function> callees, Predicate<Expr> test) {
+    if (!(statement instanceof Statement.Call call)) {
+      return statement.inputs().stream().anyMatch(test)
+          ? statement.effects().writes().stream()
+          : Stream.empty();
+    }
+    Function callee = callees.get(call.callee());
+    return Stream.concat(
+        IntStream.range(0, call.inputs().size())
+            .filter(at -> test.test(call.inputs().get(at)))
+            .mapToObj(callee.parameters()::get),
+        IntStream.range(0, call.targets().size())
+            .filter(at -> test.test(callee.results().get(at).value()))
+            .mapToObj(call.targets()::get)
+            .flatMap(
+                target ->
+                    target instanceof Place.Var whole
+                        ? Stream.of(whole.variable())
+                        : Stream.empty()));
   }
 
   static boolean suitsJasminc(Program program, Set<Variable> bools) {
@@ -61,6 +92,12 @@ final class FlagUse {
 
   private boolean suits(Statement statement) {
     List<Expr> inputs = statement.inputs();
+    if (!(statement instanceof Statement.Operation)
+        && receivers(statement, callees, value -> value.contains(FlagUse::comparesWords))
+            .anyMatch(each -> each.storage() == Storage.INLINE && bools.contains(each))) {
+      // jasminc cannot substitute a comparison for a variable.
+      return false;
+    }
     if (statement instanceof Statement.Call call) {
       Function callee = callees.get(call.callee());
       return callee.kind() == Function.Kind.INLINE

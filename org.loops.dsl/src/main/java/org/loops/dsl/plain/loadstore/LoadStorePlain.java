@@ -118,7 +118,12 @@ public record LoadStorePlain(BiFunction<Obstacles, Site, LoadStoreSteps> steps)
     }
     return trial.statements().size() == 1
         && trial.statements().get(0).getClass() == statement.getClass()
-        && outline(trial.statements().get(0).inputs()).equals(outline(inputs));
+        && outline(trial.statements().get(0).inputs()).equals(outline(inputs))
+        && discards(trial.statements().get(0)) == discards(statement);
+  }
+
+  private static long discards(Statement statement) {
+    return statement.targets().stream().filter(Place.Discard.class::isInstance).count();
   }
 
   /** The operators and leaves in their order, without the conversions that take no instruction. */
@@ -131,7 +136,9 @@ public record LoadStorePlain(BiFunction<Obstacles, Site, LoadStoreSteps> steps)
         marks.add(known.value());
       } else if (part instanceof Place.Named place) {
         marks.add(place.variable());
-      } else if (!(part instanceof Expr.Convert convert) || WholeWords.extendsWord(convert)) {
+      } else if (!(part instanceof Expr.Convert convert)
+          || WholeWords.extendsWord(convert)
+          || (convert.operand().type() instanceof Type.Int && !convert.isCompileTime())) {
         marks.add(part.getClass());
       }
     }

@@ -20,6 +20,7 @@ import org.loops.dsl.checks.secrets.CallContext;
 import org.loops.dsl.checks.secrets.code.MachineCheck.Summary;
 import org.loops.dsl.checks.secrets.code.MachineLeak.Channel;
 import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Storage;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.BlockSolver;
 import org.loops.dsl.machine.MachineInstruction;
@@ -189,10 +190,11 @@ final class TaintFlow {
 
   /** Of the loads that the compiler adds, only constants and the saved stack pointer are public. */
   private boolean holdsSecret(Operand.Memory memory, MachineInstruction load) {
-    if (memory.symbol().isPresent()) {
+    Operand.Origin origin = memory.origin().orElse(null);
+    if (memory.symbol().isPresent()
+        || (origin != null && origin.place().hasStorage(Storage.GLOBAL))) {
       return false;
     }
-    Operand.Origin origin = memory.origin().orElse(null);
     return origin == null
         ? !load.outputs().equals(List.of(new Operand.Physical(target.stackPointer())))
         : contextOf(origin.statement()).loadsSecret(origin.place(), origin.statement().span());
