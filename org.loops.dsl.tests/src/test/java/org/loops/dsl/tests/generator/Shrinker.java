@@ -3,6 +3,8 @@ package org.loops.dsl.tests.generator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -15,45 +17,48 @@ final class Shrinker {
   private static final Pattern DECLARATION =
       Pattern.compile("(?m)^ *reg u\\d+ (\\w+) = ([a-z]\\w*)[^;]*;\n");
 
-  private final Comparison comparison;
-  private Comparison.Finding smallest;
+  private final Predicate<String> hasFault;
+  private String smallest;
 
-  private Shrinker(Comparison comparison, Comparison.Finding finding) {
-    this.comparison = comparison;
-    this.smallest = finding;
+  private Shrinker(String text, Predicate<String> hasFault) {
+    this.smallest = text;
+    this.hasFault = hasFault;
   }
 
   static Comparison.Finding shrink(Comparison comparison, Comparison.Finding finding) {
-    Shrinker shrinker = new Shrinker(comparison, finding);
+    Function<String, Optional<Comparison.Finding>> same =
+        text ->
+            comparison.check(List.of(finding.sample().withText(text))).findings().stream()
+                .filter(each -> each.kind().equals(finding.kind()))
+                .findFirst();
+    return same.apply(shrink(finding.sample().text(), text -> same.apply(text).isPresent()))
+        .orElse(finding);
+  }
+
+  static String shrink(String text, Predicate<String> hasFault) {
+    Shrinker shrinker = new Shrinker(text, hasFault);
     String before;
     do {
-      before = shrinker.text();
+      before = shrinker.smallest;
       shrinker.dropLines();
       shrinker.simplifyExpressions();
       shrinker.replaceVariables();
-    } while (!shrinker.text().equals(before));
-    return shrinker.smallest;
-  }
-
-  private String text() {
-    return smallest.sample().text();
+    } while (!shrinker.smallest.equals(before));
+    return before;
   }
 
   /** Keeps the text if it shows the same fault. */
   private boolean attempt(String text) {
-    Optional<Comparison.Finding> same =
-        comparison.check(List.of(smallest.sample().withText(text))).findings().stream()
-            .filter(finding -> finding.kind().equals(smallest.kind()))
-            .findFirst();
-    same.ifPresent(finding -> smallest = finding);
-    return same.isPresent();
+    boolean isKept = hasFault.test(text);
+    smallest = isKept ? text : smallest;
+    return isKept;
   }
 
   /** From the end, since a declaration can go only after its uses. Whole blocks go first. */
   private void dropLines() {
     for (int depth = 0; depth < 8; depth++) {
-      for (int at = (int) text().lines().count() - 1; at >= 0; at--) {
-        List<String> lines = text().lines().toList();
+      for (int at = (int) smallest.lines().count() - 1; at >= 0; at--) {
+        List<String> lines = smallest.lines().toList();
         if (indentation(lines.get(at)) == depth && !lines.get(at).strip().startsWith("}")) {
           drop(lines, at);
         }
@@ -90,9 +95,9 @@ final class Shrinker {
 
   /** Lets an earlier variable stand in for a later one, whose declaration can then go. */
   private void replaceVariables() {
-    for (MatchResult declaration : DECLARATION.matcher(text()).results().toList()) {
-      String without = text().replace(declaration.group(), "");
-      if (!without.equals(text())) {
+    for (MatchResult declaration : DECLARATION.matcher(smallest).results().toList()) {
+      String without = smallest.replace(declaration.group(), "");
+      if (!without.equals(smallest)) {
         attempt(without.replaceAll("\\b" + declaration.group(1) + "\\b", declaration.group(2)));
       }
     }
@@ -100,8 +105,8 @@ final class Shrinker {
 
   /** Replaces each parenthesis by a constant, or by a name or a parenthesis in it. */
   private void simplifyExpressions() {
-    for (int open = text().indexOf('('); open >= 0; open = text().indexOf('(', open + 1)) {
-      String text = text();
+    for (int open = smallest.indexOf('('); open >= 0; open = smallest.indexOf('(', open + 1)) {
+      String text = smallest;
       int end = afterParenthesis(text, open);
       if (!Character.isJavaIdentifierPart(text.charAt(open - 1))) {
         for (String simpler : parts(text.substring(open + 1, end - 1))) {

@@ -48,6 +48,7 @@ class NormalisationTest {
       int slip = error;
       IntFunction<Term> by = places -> Term.constant(places + slip, 8);
       Term isSmall = count.lessThan(by.apply(16), false).resize(16, false);
+      Term small = word.extract(0, 8 + slip).resize(16, false);
       Term twice = nibble.or(nibble.shiftLeft(by.apply(4)));
       Term repeated = twice.or(twice.shiftLeft(Term.constant(8, 8)));
       for (boolean signed : List.of(false, true)) {
@@ -68,7 +69,9 @@ class NormalisationTest {
                     .or(word.shiftRight(by.apply(0).subtract(count).and(15), signed)),
                 word.shiftLeft(by.apply(5)).or(word.shiftRight(Term.constant(11, 8), signed)),
                 repeated.apply(Op.ROTATE_RIGHT, count).extract(0, 4),
-                word.subtract(word.divide(other, signed).multiply(other.add(slip))));
+                word.subtract(word.divide(other, signed).multiply(other.add(slip))),
+                small.subtract(small.divide(nibble, signed).multiply(nibble)),
+                small.remainder(nibble, signed));
         sequences.forEach(term -> TermSupply.operations(term, Term.constant(3, term.bits())));
       }
     }

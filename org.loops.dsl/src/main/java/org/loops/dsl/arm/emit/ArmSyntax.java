@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -11,6 +12,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Spelling;
+import org.loops.dsl.arm.isa.ArmKind;
 import org.loops.dsl.arm.isa.ArmOperation;
 import org.loops.dsl.arm.isa.ArmRegister;
 import org.loops.dsl.arm.isa.ArmRows;
@@ -74,7 +76,20 @@ public final class ArmSyntax implements AssemblySyntax {
             .orElse("");
     String block =
         condition.isEmpty() || row.equals(ArmRows.BRANCH) ? "" : "it\t" + condition + "; ";
-    return block + mnemonic + condition + "\t" + String.join(", ", operands(instruction, labels));
+    String width = !condition.isEmpty() && addsTwelveBits(instruction) ? "w" : "";
+    return block
+        + mnemonic
+        + width
+        + condition
+        + "\t"
+        + String.join(", ", operands(instruction, labels));
+  }
+
+  /** In an IT block, the GNU assembler does not always find that encoding by itself. */
+  private static boolean addsTwelveBits(MachineInstruction instruction) {
+    return Set.of("ADD", "SUB").contains(instruction.row().family())
+        && instruction.inputs().get(1) instanceof Operand.Immediate known
+        && !ArmKind.isModifiedImmediate((int) known.value());
   }
 
   private List<String> operands(MachineInstruction instruction, Function<Operand, String> labels) {

@@ -109,7 +109,7 @@ public final class ArmDialect implements Dialect {
       block.group(1).chars().forEach(each -> conditions.add(each == 't' ? first : first.negated()));
       return List.of();
     }
-    if (mnemonic.equals("movw") && operands.size() == 2) {
+    if (mnemonic.equals("movw") && operands.size() == 2 && operands.get(1).startsWith("#:")) {
       return List.of(address(operands.get(0), operands.get(1)));
     }
     return mnemonic.equals("nop") && operands.isEmpty()

@@ -66,6 +66,8 @@ final class ArmMnemonics {
           .filter(Variant::exists)
           .forEach(each -> variants.put(each.row().spelling().mnemonics().get(0), each));
     }
+    // These name the encodings with a plain constant of 12 or 16 bits.
+    Stream.of("add", "sub", "mov").forEach(each -> variants.put(each + "w", variants.get(each)));
   }
 
   /** Outside an IT block, where only a jump has a condition. */

@@ -156,7 +156,7 @@ public enum Normalisation implements TermPool.Rule {
   }
 
   /** The same division at the narrowest width of at least so many bits that holds its operands. */
-  private static Optional<Term> quotient(Term wide, int least) {
+  static Optional<Term> quotient(Term wide, int least) {
     boolean divides =
         switch (wide.op()) {
           case DIVIDE, REMAINDER, SIGNED_DIVIDE, SIGNED_REMAINDER -> true;

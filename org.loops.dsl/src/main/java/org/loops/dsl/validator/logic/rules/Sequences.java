@@ -2,7 +2,6 @@ package org.loops.dsl.validator.logic.rules;
 
 import java.math.BigInteger;
 import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -42,6 +41,8 @@ public enum Sequences implements TermPool.Rule {
   DOUBLED,
   /** The low part of a repeated word that is rotated is the rotated word. */
   NARROW_ROTATION,
+  /** An unsigned quotient of extended words is the extended quotient. */
+  EXTENDED_QUOTIENT,
   /** {@code x - x / y * y} is {@code x % y}. */
   REMAINDER;
 
@@ -111,6 +112,11 @@ public enum Sequences implements TermPool.Rule {
           isLowPart && left.op() == Op.ROTATE_LEFT && repeats(left.operand(0), term.bits())
               ? Optional.of(left.operand(0).operand(0).apply(Op.ROTATE_LEFT, left.operand(1)))
               : Optional.empty();
+      case EXTENDED_QUOTIENT ->
+          op.isSigned()
+              ? Optional.empty()
+              : Normalisation.quotient(term, Byte.SIZE)
+                  .map(narrow -> narrow.resize(term.bits(), false));
       case REMAINDER ->
           op == Op.SUBTRACT && right.op() == Op.MULTIPLY
               ? eitherWay(
@@ -254,9 +260,10 @@ public enum Sequences implements TermPool.Rule {
   }
 
   private static Optional<Term> remainder(Term dividend, Term quotient, Term divisor) {
-    return (quotient.op() == Op.DIVIDE || quotient.op() == Op.SIGNED_DIVIDE)
-            && quotient.operands().equals(List.of(dividend, divisor))
-        ? Optional.of(dividend.remainder(divisor, quotient.op().isSigned()))
+    Op op = (quotient.op() == Op.ZERO_EXTEND ? quotient.operand(0) : quotient).op();
+    return (op == Op.DIVIDE || op == Op.SIGNED_DIVIDE)
+            && quotient.equals(dividend.divide(divisor, op.isSigned()))
+        ? Optional.of(dividend.remainder(divisor, op.isSigned()))
         : Optional.empty();
   }
 }
