@@ -52,6 +52,11 @@ final class BlockBuilder {
     instructions.add(instruction);
   }
 
+  /** At most so many of its last instructions. */
+  List<MachineInstruction> last(int count) {
+    return instructions.subList(Math.max(0, instructions.size() - count), instructions.size());
+  }
+
   void endWithJump(BlockBuilder target) {
     ending = () -> new Block.Jump(target.number);
   }

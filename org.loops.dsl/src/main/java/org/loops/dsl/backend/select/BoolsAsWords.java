@@ -3,6 +3,7 @@ package org.loops.dsl.backend.select;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -31,7 +32,9 @@ final class BoolsAsWords implements Rewriter {
   }
 
   private Function function(Function function) {
-    Function mapped = function.map(this);
+    Liveness liveness = new Liveness(function);
+    Function mapped =
+        function.mapStatements(each -> withoutDeadCarry(each, liveness.deaths(each))).map(this);
     return mapped.with(
         mapped.parameters(),
         mapped.results().stream()
@@ -43,6 +46,20 @@ final class BoolsAsWords implements Rewriter {
                         : each)
             .toList(),
         mapped.body());
+  }
+
+  /** Here a carry takes instructions of its own. */
+  private static Statement withoutDeadCarry(Statement statement, List<Variable> dead) {
+    if (statement instanceof Statement.Operation operation
+        && operation.targets().size() == 2
+        && operation.targets().get(0) instanceof Place.Var carry
+        && isBool(carry.type())
+        && dead.contains(carry.variable())
+        && !operation.targets().get(1).mentions(carry.variable())) {
+      Place nowhere = new Place.Discard(carry.type(), carry.span());
+      return operation.with(List.of(nowhere, operation.targets().get(1)), operation.inputs());
+    }
+    return statement;
   }
 
   private static boolean isBool(Type type) {

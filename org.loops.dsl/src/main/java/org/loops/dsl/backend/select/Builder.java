@@ -22,6 +22,7 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.BlockValues;
 import org.loops.dsl.machine.ControlFlow;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.MachineInstruction;
@@ -34,6 +35,9 @@ import org.loops.dsl.machine.Value;
 public final class Builder {
   private static final String WIDE_WORD = "a word of this width";
   private static final String NEEDS_SCRATCH = "this needs a scratch register ";
+
+  /** How many instructions are searched for what made a value, which keeps the pass linear. */
+  private static final int MOST_RECENT = 32;
 
   private final Frame frame;
   private final Data data;
@@ -108,6 +112,16 @@ public final class Builder {
       values.put(variable, value);
     }
     return value;
+  }
+
+  /** Whether the last instructions show that a register has no junk above so many bits. */
+  public boolean isExtended(Operand register, int bits, boolean signed) {
+    return options.optimise()
+        && register instanceof Value
+        && new BlockValues(current.last(MOST_RECENT), options.target())
+            .of(register)
+            .range(signed)
+            .fits(bits, signed);
   }
 
   /** Refuses a word that is wider than all of the processor's registers. */

@@ -158,6 +158,11 @@ public abstract class LoadStorePatterns implements WordPatterns {
       return new Operand.Immediate(
           Arithmetic.read(known.value(), known.type(), signed).longValue());
     }
+    if (word instanceof Place.Var whole
+        && whole.hasStorage(Storage.REG)
+        && code.isExtended(place(whole), bits(word), signed)) {
+      return place(whole);
+    }
     Value result = code.scratch(full, "to extend a narrow word");
     extendInto(result, word, signed);
     return result;
@@ -173,6 +178,8 @@ public abstract class LoadStorePatterns implements WordPatterns {
     Operand operand = operand(word, bits(word));
     if (operand instanceof Operand.Memory memory) {
       load(result, memory, bits(word), signed);
+    } else if (code.isExtended(operand, bits(word), signed)) {
+      move(result, operand, result.bits(), Opcode.Reason.RENAMING);
     } else {
       extend(result, inRegister(operand, bits(word)), bits(word), signed);
     }

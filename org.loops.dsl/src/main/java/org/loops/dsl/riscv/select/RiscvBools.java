@@ -123,7 +123,14 @@ record RiscvBools(Builder code, RiscvWords words) implements BranchPatterns {
         operators.emit(RiscvRows.XOR, result, result, ONE);
       }
       case EQ -> operators.emit(RiscvRows.SLTU, result, difference(test), ONE);
-      case NE -> operators.emit(RiscvRows.SLTU, result, ZERO, difference(test));
+      case NE -> {
+        Operand difference = difference(test);
+        if (code.isExtended(difference, 1, false)) {
+          words.move(result, difference, Integer.SIZE, Opcode.Reason.RENAMING);
+        } else {
+          operators.emit(RiscvRows.SLTU, result, ZERO, difference);
+        }
+      }
     }
   }
 

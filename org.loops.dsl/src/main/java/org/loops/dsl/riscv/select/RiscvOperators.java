@@ -10,6 +10,7 @@ import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 import org.loops.dsl.riscv.isa.Riscv;
@@ -72,13 +73,16 @@ record RiscvOperators(Builder code, RiscvWords words) {
       return;
     }
     int constant = (int) known.value();
-    if (row.equals(RiscvRows.MUL)) {
+    boolean keepsLowBits = row.equals(RiscvRows.AND) && Integer.bitCount(constant + 1) == 1;
+    if (keepsLowBits && code.isExtended(first, Integer.bitCount(constant), false)) {
+      words.move(result, first, Integer.SIZE, Opcode.Reason.RENAMING);
+    } else if (row.equals(RiscvRows.MUL)) {
       multiply(result, first, constant);
     } else if (row.equals(RiscvRows.SUB) && Riscv.TARGET.isImmediate(-constant)) {
       code.emit(RiscvRows.ADDI, result, first, new Operand.Immediate(-constant));
     } else if (WITH_CONSTANT.containsKey(row) && Riscv.TARGET.isImmediate(constant)) {
       code.emit(WITH_CONSTANT.get(row), result, first, new Operand.Immediate(constant));
-    } else if (row.equals(RiscvRows.AND) && Integer.bitCount(constant + 1) == 1) {
+    } else if (keepsLowBits) {
       words.extend(result, first, Integer.bitCount(constant), false);
     } else {
       code.emit(row, result, first, words.inRegister(right, Integer.SIZE));
