@@ -55,8 +55,7 @@ public final class ArmBackEnd implements BackEnd {
     return switch (phase) {
       case AFTER_SELECTION -> List.of(new OwnStep("forwarding", Fusion::run));
       case PEEPHOLES ->
-          List.of(
-              new OwnStep("bursts", Bursts::run), new OwnStep("peepholes", ShortEncodings::run));
+          List.of(new OwnStep("peepholes", code -> ShortEncodings.run(Bursts.run(code))));
       case BEFORE_FRAMES -> List.of(new OwnStep("results", ArmFinish::extendResults));
       case AFTER_FRAMES -> List.of(new OwnStep("pseudo-instructions", ArmFinish::expand));
     };

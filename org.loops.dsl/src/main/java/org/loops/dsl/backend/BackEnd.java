@@ -61,6 +61,11 @@ public interface BackEnd {
 
   BlockLayout blockLayout();
 
+  /** For a system that {@code -system} names. The tools for a microcontroller take ELF on each. */
+  default Platform platform(String system) {
+    return Platform.LINUX;
+  }
+
   AssemblySyntax syntax(Platform platform, boolean intel);
 
   /** Reads both syntaxes back. */

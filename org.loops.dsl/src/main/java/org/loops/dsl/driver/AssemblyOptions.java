@@ -81,11 +81,8 @@ public record AssemblyOptions(
     return debug && platform().isElf();
   }
 
-  /** The tools for a microcontroller take ELF on every system. */
   Platform platform() {
-    return system.equals("macosx") && processor == Processor.X86_64
-        ? Platform.MACOS
-        : Platform.LINUX;
+    return processor.backEnd().platform(system);
   }
 
   Zeroization zeroization() {

@@ -87,6 +87,11 @@ public final class X86BackEnd implements BackEnd {
   }
 
   @Override
+  public Platform platform(String system) {
+    return system.equals("macosx") ? Platform.MACOS : Platform.LINUX;
+  }
+
+  @Override
   public AssemblySyntax syntax(Platform platform, boolean intel) {
     return new X86Syntax(intel, platform.isElf());
   }

@@ -3,6 +3,7 @@ package org.loops.dsl.tests.emit;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,9 +11,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Debugged;
+import org.loops.dsl.tests.harness.Emulator;
 import org.loops.dsl.tests.harness.Expectations;
 import org.loops.dsl.tests.harness.Tools;
 
@@ -59,6 +62,29 @@ class DebuggerTest {
         .containsMatch(
             "#0 twice .*:4 w = 10 z = 1 #1 local .*:9 keep = 5 #2 .* f \\(x=5,.*:22 parked = 5 .* cells = \\{7, 9\\} total = <optimized out> #3");
     assertThat(session).contains("$1 = 0x2" + "0002".repeat(15) + "\n$2 = 0x200020002002a\n");
+  }
+
+  /** The caller's frame is realigned, and the callee's is beyond the reach of a displacement. */
+  @ParameterizedTest
+  @MethodSource("org.loops.dsl.tests.harness.Emulator#targets")
+  void gdbShowsTheFramesOfTheSmallProcessors(String arch) throws IOException, InterruptedException {
+    Compiled compiled = Compiled.file(SOURCES.resolve("small_frames.jazz"), "-g", "-arch", arch);
+    String session =
+        Emulator.of(arch)
+            .debug(
+                compiled.assembly(),
+                SOURCES.resolve("leftovers.c"),
+                "break small_frames.jazz:6",
+                "continue",
+                "print/x far[1100]",
+                "next",
+                "print sum",
+                "up",
+                "info locals",
+                "up");
+    assertThat(session.replaceAll("\\s+", " "))
+        .containsMatch(
+            "1 = 0x5ec12e75 .*2 = 200 #1 .* work .*:18 .* below = -3 .* cells = \\{7, 1589718645\\} #2 .* _start");
   }
 
   @Test

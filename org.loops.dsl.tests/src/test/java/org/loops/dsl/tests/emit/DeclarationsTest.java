@@ -64,6 +64,22 @@ class DeclarationsTest {
         Tools.write(directory.resolve("declared.h"), header));
   }
 
+  /** ARM's convention returns a structure of two words through a hidden pointer. */
+  @ParameterizedTest
+  @CsvSource({
+    "header, arm-m4, false",
+    "rust, arm-m4, false",
+    "header, riscv, true",
+    "rust, riscv, true"
+  })
+  void twoResultsAreDeclaredOnlyWhereTheyComeInRegisters(
+      String kind, String arch, boolean isDeclared) {
+    Path file = Compiled.saved("export fn two(reg u32 x y) -> reg u32, reg u32 { return x, y; }");
+    String text = Invocation.of("--emit=" + kind, "-arch", arch, file).out();
+    assertThat(text.contains("two(")).isEqualTo(isDeclared);
+    assertThat(text.contains("cannot receive two results")).isEqualTo(!isDeclared);
+  }
+
   @Test
   void anUnsafeProgramGetsNoPointers() {
     Path file =

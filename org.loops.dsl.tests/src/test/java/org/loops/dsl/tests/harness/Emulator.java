@@ -2,10 +2,16 @@ package org.loops.dsl.tests.harness;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.loops.dsl.driver.Processor;
 
@@ -32,6 +38,7 @@ public record Emulator(String arch, String compiler, String options, String qemu
   private static final String FREESTANDING =
       "-O1 -Wall -Werror -ffreestanding -nostdlib -static -fno-pie -no-pie -Wa,--fatal-warnings -Wl,-z,noexecstack";
 
+  private static final String GDB = "gdb-multiarch";
   private static final Path HARNESS = Tools.RESOURCES.resolve("harness");
   private static final Map<Emulator, Path> RUNNERS = new ConcurrentHashMap<>();
 
@@ -67,6 +74,26 @@ public record Emulator(String arch, String compiler, String options, String qemu
   /** Runs a C file that starts at {@code _start}, and may use {@code system_call}. */
   public Tools.Finished run(String assembly, Path driver) {
     return Tools.run(command(assembly, driver, HARNESS.resolve(arch + ".s")).toArray());
+  }
+
+  /** The same under gdb, which is given these commands. Gives what gdb prints. */
+  public String debug(String assembly, Path driver, String... commands)
+      throws IOException, InterruptedException {
+    assumeTrue(Tools.isInstalled(GDB), GDB + " is not installed");
+    List<String> run = command(assembly, driver, HARNESS.resolve(arch + ".s"));
+    Path socket = Tools.directory().resolve("gdb");
+    ProcessBuilder stopped = new ProcessBuilder(run).redirectErrorStream(true);
+    stopped.environment().put("QEMU_GDB", socket.toString());
+    Process process = stopped.start();
+    try {
+      while (!Files.exists(socket) && !process.waitFor(20, TimeUnit.MILLISECONDS)) {}
+      List<Object> session = new ArrayList<>(List.of(GDB, "-nx", "-batch", Iterables.getLast(run)));
+      Lists.asList("target remote " + socket, commands)
+          .forEach(each -> session.addAll(List.of("-ex", each)));
+      return Tools.succeed(session.toArray());
+    } finally {
+      process.destroyForcibly();
+    }
   }
 
   private List<String> command(String assembly, Path first, Path second) {

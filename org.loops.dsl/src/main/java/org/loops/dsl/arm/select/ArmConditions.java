@@ -33,7 +33,7 @@ final class ArmConditions extends FlagPatterns {
   private final ArmWords words;
 
   ArmConditions(Builder code, ArmWords words) {
-    super(code, TABLES);
+    super(code, TABLES, ArmCondition.EQ);
     this.words = words;
   }
 
@@ -160,15 +160,6 @@ final class ArmConditions extends FlagPatterns {
   }
 
   @Override
-  public Condition asCondition(BoolLocation location) {
-    if (location instanceof BoolLocation.Tested tested) {
-      return tested.condition();
-    }
-    force(location, ArmCondition.EQ);
-    return ArmCondition.EQ;
-  }
-
-  @Override
   public void force(BoolLocation location, Condition wanted) {
     if (!location.equals(new BoolLocation.Tested(wanted))) {
       isOne(either(location, sample(wanted), sample(wanted.negated())));
@@ -177,11 +168,6 @@ final class ArmConditions extends FlagPatterns {
 
   private static int sample(Condition condition) {
     return Iterables.find(SAMPLES, word -> meets(ArmOperation.CMP.row(), word, 1, condition));
-  }
-
-  @Override
-  public Condition standIn() {
-    return ArmCondition.EQ;
   }
 
   @Override

@@ -21,6 +21,6 @@ public interface ForeignTypes {
   /** As Rust's test of the processor spells it. */
   String rustFeature(Feature feature);
 
-  /** What C cannot do, if it cannot call a function of these types. */
+  /** What C and Rust cannot do, if they cannot call a function of these types. */
   Optional<String> obstacle(List<Type> parameters, List<Type.Word> results);
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Streams;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -54,6 +55,10 @@ public final class RustDeclarations {
     if (ExportedApi.passesVectors(function)) {
       return "// %s is not declared: stable Rust cannot pass a vector by value.\n"
           .formatted(symbol);
+    }
+    Optional<String> obstacle = types.obstacle(ExportedApi.parameterTypes(function), results);
+    if (obstacle.isPresent()) {
+      return "// %s is not declared: Rust cannot %s.\n".formatted(symbol, obstacle.get());
     }
     Set<String> used = new HashSet<>();
     List<String> names =

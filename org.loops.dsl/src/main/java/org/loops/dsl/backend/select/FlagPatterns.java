@@ -23,7 +23,11 @@ public abstract class FlagPatterns implements BoolPatterns {
   protected final Builder code;
   private final ConditionTables tables;
 
-  protected FlagPatterns(Builder code, ConditionTables tables) {
+  /** The condition that takes the least code to force. */
+  private final Condition cheapest;
+
+  protected FlagPatterns(Builder code, ConditionTables tables, Condition cheapest) {
+    this.cheapest = cheapest;
     this.code = code;
     this.tables = tables;
   }
@@ -118,6 +122,20 @@ public abstract class FlagPatterns implements BoolPatterns {
         compare.evaluate(List.of(BigInteger.valueOf(left), BigInteger.valueOf(right))).results();
     return condition.holds(
         flag -> flags.get(compare.outputs().indexOf(new Port.InFlag(flag))).value().is(1));
+  }
+
+  @Override
+  public Condition asCondition(BoolLocation location) {
+    if (location instanceof BoolLocation.Tested tested) {
+      return tested.condition();
+    }
+    force(location, cheapest);
+    return cheapest;
+  }
+
+  @Override
+  public Condition standIn() {
+    return cheapest;
   }
 
   @Override

@@ -27,7 +27,7 @@ final class Conditions extends FlagPatterns {
   private final Words words;
 
   Conditions(Builder code, Words words) {
-    super(code, TABLES);
+    super(code, TABLES, X86Condition.B);
     this.words = words;
   }
 
@@ -87,15 +87,6 @@ final class Conditions extends FlagPatterns {
   }
 
   @Override
-  public Condition asCondition(BoolLocation location) {
-    if (location instanceof BoolLocation.Tested tested) {
-      return tested.condition();
-    }
-    force(location, X86Condition.B);
-    return X86Condition.B;
-  }
-
-  @Override
   public void force(BoolLocation location, Condition wanted) {
     if (location.equals(new BoolLocation.Tested(wanted))) {
       return;
@@ -121,11 +112,6 @@ final class Conditions extends FlagPatterns {
 
   BoolLocation inFlag(Flag flag) {
     return new BoolLocation.Tested(whenSet(flag));
-  }
-
-  @Override
-  public Condition standIn() {
-    return X86Condition.E;
   }
 
   @Override
