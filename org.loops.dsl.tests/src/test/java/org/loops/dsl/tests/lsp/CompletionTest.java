@@ -1,5 +1,6 @@
 package org.loops.dsl.tests.lsp;
 
+import static com.google.common.collect.MoreCollectors.onlyElement;
 import static com.google.common.truth.Truth.assertThat;
 import static org.loops.dsl.tests.lsp.Editor.get;
 
@@ -51,6 +52,20 @@ class CompletionTest {
 
   private static List<String> labels(Buffer buffer, String place) {
     return items(buffer, place).stream().map(CompletionItem::getLabel).toList();
+  }
+
+  @Test
+  void templatesAndIntrinsicsAreThoseOfTheProcessor(Project project) {
+    project.configure("{\"compilerFlags\": [\"-arch\", \"arm-m4\"]}");
+    Buffer buffer = project.open("fn f(reg u32 x) { x = #U/*name*/; }\n/*end*/");
+    assertThat(labels(buffer, "^/*name*/")).contains("UBFX");
+    assertThat(
+            items(buffer, "^/*end*/").stream()
+                .filter(item -> item.getLabel().equals("export fn …"))
+                .map(item -> item.getTextEdit().getLeft().getNewText())
+                .collect(onlyElement()))
+        .containsMatch("reg u32 .*-> reg u32");
+    project.configure("{}");
   }
 
   @ParameterizedTest

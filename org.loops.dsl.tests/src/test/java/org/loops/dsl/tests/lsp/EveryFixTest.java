@@ -5,6 +5,7 @@ import static com.google.common.truth.Truth.assertWithMessage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import com.google.gson.Gson;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,8 +30,10 @@ import org.loops.dsl.Options;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.driver.Processor;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.frontend.Sources;
+import org.loops.dsl.ide.cli.Flags;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
@@ -50,12 +54,14 @@ import org.loops.dsl.tests.harness.Tools;
 @ExtendWith(Project.Provider.class)
 class EveryFixTest {
   private static final Pattern LOOP = Pattern.compile("(?m)^(?:(?!//).)*?\\b(for|while)\\b");
+  private static final Pattern ARCH = Pattern.compile("(?m)^// arch (\\S+)");
 
   /** Some programs never end. */
   private static final int STEPS = 20_000;
 
   private final Project project;
   private final Set<String> titles = new TreeSet<>();
+  private List<String> flags = List.of();
   private int comparedCalls;
 
   EveryFixTest(Project project) {
@@ -69,17 +75,24 @@ class EveryFixTest {
       project.write(programs.relativize(file).toString(), Tools.read(file));
     }
     for (Path file : Tools.filesUnder(programs, ".jazz")) {
-      // The server is set up for x86-64.
-      if (Tools.read(file).contains("// arch ")) {
-        continue;
-      }
+      Matcher arch = ARCH.matcher(Tools.read(file));
+      use(arch.find() ? arch.group(1) : Processor.X86_64.toString());
       Buffer buffer = project.open(programs.relativize(file).toString(), Tools.read(file));
       assertDoesNotThrow(() -> tryEdits(buffer), file.toString());
       buffer.close();
     }
+    project.configure("{}");
     assertThat(titles)
         .containsAtLeast("Add", "Change", "Convert", "Mask", "Run", "Spill", "Unroll", "Use");
     assertThat(comparedCalls).isAtLeast(100);
+  }
+
+  private void use(String arch) {
+    List<String> wanted = List.of("-arch=" + arch);
+    if (!flags.equals(wanted)) {
+      flags = wanted;
+      project.configure(new Gson().toJson(Map.of("compilerFlags", flags)));
+    }
   }
 
   private void tryEdits(Buffer buffer) {
@@ -100,15 +113,15 @@ class EveryFixTest {
     }
   }
 
-  private static Compiled compile(Path entry, Map<String, List<TextEdit>> edits) {
+  private Compiled compile(Path entry, Map<String, List<TextEdit>> edits) {
     Sources edited =
         path ->
             Buffer.edited(
                     Files.readString(path),
                     edits.getOrDefault(path.normalize().toUri().toString(), List.of()))
                 .getBytes(UTF_8);
-    Options options = Options.builder().sources(edited).build();
-    return new Compiled(entry, List.of(), Pipeline.compile(entry, options, Observer.NONE));
+    Options options = Flags.parse(flags).options(Map.of()).toBuilder().sources(edited).build();
+    return new Compiled(entry, flags, Pipeline.compile(entry, options, Observer.NONE));
   }
 
   /** Those of all messages, and the rewrites of each loop. */

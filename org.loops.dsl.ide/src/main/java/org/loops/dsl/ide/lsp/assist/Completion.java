@@ -312,9 +312,9 @@ public final class Completion {
     for (Vocabulary.Template template : templates) {
       CompletionItem item =
           add(template.label(), CompletionItemKind.Snippet, template.description());
-      item.getTextEdit()
-          .getLeft()
-          .setNewText(features.has(Feature.SNIPPETS) ? template.snippet() : template.plain());
+      String text = features.has(Feature.SNIPPETS) ? template.snippet() : template.plain();
+      // A template's words are those that fill a register.
+      item.getTextEdit().getLeft().setNewText(text.replace("u64", "u" + target.pointerBits()));
       item.setInsertTextFormat(
           features.has(Feature.SNIPPETS) ? InsertTextFormat.Snippet : InsertTextFormat.PlainText);
     }
