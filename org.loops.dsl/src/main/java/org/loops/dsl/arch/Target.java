@@ -33,6 +33,11 @@ public interface Target {
     return false;
   }
 
+  /** What a division by 0 gives, unless it traps. */
+  default long quotientByZero() {
+    return 0;
+  }
+
   /** What the name after a {@code #} stands for. */
   Resolution resolve(String written);
 

@@ -71,7 +71,9 @@ class NormalisationTest {
                 repeated.apply(Op.ROTATE_RIGHT, count).extract(0, 4),
                 word.subtract(word.divide(other, signed).multiply(other.add(slip))),
                 small.subtract(small.divide(nibble, signed).multiply(nibble)),
-                small.remainder(nibble, signed));
+                small.remainder(nibble, signed),
+                small.extract(0, 8).add(nibble.extract(0, 8)).resize(32, signed),
+                nibble.extract(0, 8).add(112 + slip).resize(32, signed));
         sequences.forEach(term -> TermSupply.operations(term, Term.constant(3, term.bits())));
       }
     }

@@ -33,6 +33,11 @@ public enum Riscv implements Target {
   }
 
   @Override
+  public long quotientByZero() {
+    return -1;
+  }
+
+  @Override
   public boolean allowsMisalignment() {
     return false;
   }

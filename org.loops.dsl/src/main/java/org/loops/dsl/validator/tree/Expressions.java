@@ -95,6 +95,14 @@ final class Expressions implements Expr.Visitor<Term> {
     if (node.op() == BinaryOp.DIVIDE || node.op() == BinaryOp.REMAINDER) {
       checkDivision(node, at(node.type(), left), at(node.type(), right));
     }
+    long byZero = scope.program().target().quotientByZero();
+    if (node.op() == BinaryOp.DIVIDE && byZero != 0 && scope.residence().hasAddresses()) {
+      // No safe run has that value. It only makes the term that of the instruction.
+      Term quotient = OperatorTerms.binary(node, left, right);
+      return at(node.type(), right)
+          .equalTo(0)
+          .select(Term.constant(byZero, quotient.bits()), quotient);
+    }
     if (node.lanes() == 1) {
       return OperatorTerms.binary(node, left, right);
     }

@@ -230,7 +230,7 @@ public enum Normalisation implements TermPool.Rule {
         : Optional.empty();
   }
 
-  private static Optional<Term> widened(Term narrow, int bits, boolean signed) {
+  static Optional<Term> widened(Term narrow, int bits, boolean signed) {
     if (narrow.op() != Op.ADD && narrow.op() != Op.SUBTRACT && narrow.op() != Op.MULTIPLY) {
       return Optional.empty();
     }

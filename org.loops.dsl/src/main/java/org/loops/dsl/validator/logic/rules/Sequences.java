@@ -41,6 +41,8 @@ public enum Sequences implements TermPool.Rule {
   DOUBLED,
   /** The low part of a repeated word that is rotated is the rotated word. */
   NARROW_ROTATION,
+  /** An exact sum or product that is extended to 32 bits extends its operands instead. */
+  EXTENDED_SUM,
   /** An unsigned quotient of extended words is the extended quotient. */
   EXTENDED_QUOTIENT,
   /** {@code x - x / y * y} is {@code x % y}. */
@@ -111,6 +113,10 @@ public enum Sequences implements TermPool.Rule {
       case NARROW_ROTATION ->
           isLowPart && left.op() == Op.ROTATE_LEFT && repeats(left.operand(0), term.bits())
               ? Optional.of(left.operand(0).operand(0).apply(Op.ROTATE_LEFT, left.operand(1)))
+              : Optional.empty();
+      case EXTENDED_SUM ->
+          (op == Op.ZERO_EXTEND || op == Op.SIGN_EXTEND) && term.bits() == Integer.SIZE
+              ? Normalisation.widened(left, term.bits(), op.isSigned())
               : Optional.empty();
       case EXTENDED_QUOTIENT ->
           op.isSigned()
