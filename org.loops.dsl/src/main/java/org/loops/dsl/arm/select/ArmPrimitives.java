@@ -14,50 +14,38 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
 
 /** Carries and wide products. */
 record ArmPrimitives(Builder code, ArmWords words) {
-  /** A narrow word is moved to the top of its register, where the flags describe it. */
+  /** Extended words borrow as the narrow ones do, and their sum shows the carry by its size. */
   void carry(Statement.Operation operation, boolean adds, int bits) {
     List<Expr> inputs = operation.inputs();
     Place carryOut = operation.targets().get(0);
     Condition carried = adds ? ArmCondition.CS : ArmCondition.CC;
     boolean isChained = !inputs.get(2).equals(new Expr.Truth(false));
+    boolean isWanted = !(carryOut instanceof Place.Discard);
+    boolean isCompared = isWanted && adds && bits < Integer.SIZE;
     ArmOperation chained = adds ? ArmOperation.ADC : ArmOperation.SBC;
-    Variant variant = (isChained ? chained : adds ? ArmOperation.ADD : ArmOperation.SUB).plain();
-    if (!(carryOut instanceof Place.Discard)) {
-      variant = variant.withFlags();
-    }
-    int spare = Integer.SIZE - bits;
-    LastStep step;
-    if (spare == 0 && variant.operation() != ArmOperation.SBC) {
-      step = words.operators.apply(variant, inputs.get(0), inputs.get(1), bits);
-    } else {
-      Operand left = atTop(inputs.get(0), bits);
-      if (variant.operation() == ArmOperation.ADC) {
-        // The carry runs through the ones below.
-        left =
-            words.partial(words.constants.apply(ArmOperation.ORR.plain(), left, (1 << spare) - 1));
-      }
-      step = new LastStep(variant, List.of(left, atTop(inputs.get(1), bits)));
-    }
+    Variant plain = (isChained ? chained : adds ? ArmOperation.ADD : ArmOperation.SUB).plain();
+    Variant variant = isWanted && !isCompared ? plain.withFlags() : plain;
+    LastStep step =
+        bits == Integer.SIZE && variant.operation() != ArmOperation.SBC
+            ? words.operators.apply(variant, inputs.get(0), inputs.get(1), bits)
+            : new LastStep(
+                variant,
+                List.of(words.whole(inputs.get(0), false), words.whole(inputs.get(1), false)));
     if (isChained) {
       words.conditions().force(words.conditions().evaluate(inputs.get(2)), carried);
     }
-    if (spare > 0) {
-      step = LastStep.of(ArmOperation.LSR, words.partial(step), number(spare));
-    }
     Results results = new Results(code);
-    words.emit(results.register(operation.targets().get(1), bits), step);
+    Value sum = results.register(operation.targets().get(1), bits);
+    words.emit(sum, step);
+    if (isCompared) {
+      code.emit(ArmOperation.CMP.row(), List.of(), List.of(sum, number(1 << bits)));
+    }
     code.bools().set(carryOut, new BoolLocation.Tested(carried));
     results.store();
-  }
-
-  private Operand atTop(Expr word, int bits) {
-    Operand register = words.register(word, bits);
-    return bits == Integer.SIZE
-        ? register
-        : words.partial(LastStep.of(ArmOperation.LSL, register, number(Integer.SIZE - bits)));
   }
 
   /** Gives the high half and the low one. */
