@@ -367,6 +367,11 @@ final class WordComparison {
     for (Term next = equal.get(last); next != null && !next.equals(last); next = equal.get(last)) {
       last = next;
     }
+    // The way is cut short, since the budget does not count its steps.
+    Term passed = term;
+    while (!passed.equals(last)) {
+      passed = equal.put(passed, last);
+    }
     return last;
   }
 }
