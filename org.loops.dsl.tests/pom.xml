@@ -14,9 +14,10 @@
   <properties>
     <!--
       Input past a limit has to be refused within this heap. The other options are the launcher's:
-      no test runs long enough to repay the optimising compiler.
+      no test runs long enough to repay the optimising compiler. The quick one's cache of code would
+      fill up halfway, and leave the later tests to the interpreter.
     -->
-    <argLine>-Xmx1g -Xmn128m -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+    <argLine>-Xmx1g -Xmn128m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m</argLine>
     <forkCount>2</forkCount>
     <surefire.failIfNoSpecifiedTests>true</surefire.failIfNoSpecifiedTests>
   </properties>
@@ -81,4 +82,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The tests with the tag `slow` run only under -Dtest, which may name all as `-Dtest='*Test'`. -->
+    <profile>
+      <id>without-slow-tests</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups>slow</excludedGroups>
+      </properties>
+    </profile>
+  </profiles>
 </project>

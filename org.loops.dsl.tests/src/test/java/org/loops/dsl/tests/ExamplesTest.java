@@ -6,6 +6,7 @@ import static com.google.common.truth.Truth.assertWithMessage;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -17,6 +18,7 @@ import org.loops.dsl.tests.harness.JasminTools;
 import org.loops.dsl.tests.harness.Tools;
 
 /** Each example's C driver checks its results, and fails if one is wrong. */
+@Tag("slow")
 class ExamplesTest {
   private static final Path EXAMPLES = Tools.ROOT.resolve("examples");
 

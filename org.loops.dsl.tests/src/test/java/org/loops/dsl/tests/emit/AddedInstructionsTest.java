@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,6 +23,7 @@ import org.loops.dsl.x86.isa.InstructionSet;
  * Every instruction that the source does not ask for is on Intel's list of those with data operand
  * independent timing (DOIT), or has no data as an operand.
  */
+@Tag("slow")
 class AddedInstructionsTest {
   private static final Pattern MNEMONIC = Pattern.compile("\t([a-z]\\w*)");
 

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.loops.dsl.Observer;
@@ -55,6 +56,7 @@ class EmulatedFramesTest {
 
   @ParameterizedTest
   @MethodSource("targets")
+  @Tag("slow")
   void everyFrameKeepsItsValuesAndIsProved(String arch) {
     String source =
         IntStream.range(0, 2 * WORDS.size())

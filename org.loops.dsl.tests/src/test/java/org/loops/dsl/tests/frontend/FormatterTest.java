@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.loops.dsl.diagnostics.Reporter;
@@ -91,6 +92,7 @@ class FormatterTest {
 
   /** {@code -Dconformance=DIRECTORY} says where the suite is, if not beside the checkout. */
   @Test
+  @Tag("slow")
   void keepsTheAssemblyOfTheConformanceSuite() throws IOException {
     Path suite = Tools.ROOT.resolve(System.getProperty("conformance", "../shared/conformance"));
     assumeTrue(Files.isDirectory(suite), "the conformance suite is absent");

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -24,6 +25,7 @@ import org.loops.dsl.tests.harness.Library;
 import org.loops.dsl.tests.harness.Tools;
 
 /** Past a limit there is one refusal, which names a figure of docs/limits.md. */
+@Tag("slow")
 class LimitsTest {
   private static final int MANY = 50_000;
 

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.eclipse.lsp4j.CodeAction;
 import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.TextEdit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.loops.dsl.Observer;
@@ -52,6 +53,7 @@ import org.loops.dsl.tests.harness.Tools;
  * server: by the compiler's errors, and by what the interpreter makes of both versions.
  */
 @ExtendWith(Project.Provider.class)
+@Tag("slow")
 class EveryFixTest {
   private static final Pattern LOOP = Pattern.compile("(?m)^(?:(?!//).)*?\\b(for|while)\\b");
   private static final Pattern ARCH = Pattern.compile("(?m)^// arch (\\S+)");

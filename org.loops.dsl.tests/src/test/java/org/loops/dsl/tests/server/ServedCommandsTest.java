@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -25,6 +26,7 @@ import org.loops.dsl.tests.harness.Tools.Finished;
 
 /** A command that goes through the resident compiler does what it would have done by itself. */
 @EnabledOnOs(OS.LINUX)
+@Tag("slow")
 class ServedCommandsTest {
   private static final Installation LOOPC = new Installation();
   private static final Finished SILENCE = new Finished(0, "");

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -24,6 +25,7 @@ import org.loops.dsl.tests.harness.Tools.Finished;
 
 /** How the resident compiler starts and ends, and what its clients do meanwhile. */
 @EnabledOnOs(OS.LINUX)
+@Tag("slow")
 class ServerLifeTest {
   private static final Finished SILENCE = new Finished(0, "");
   private static final String UNROLLED =
