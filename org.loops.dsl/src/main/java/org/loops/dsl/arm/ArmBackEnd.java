@@ -76,6 +76,12 @@ public final class ArmBackEnd implements BackEnd {
     return new BlockLayout(ArmRows.JUMP, ArmRows.BRANCH, 1, ArmRows.FAR_BRANCH, MOST_NEAR_ROWS);
   }
 
+  /** A jump reaches 16 MiB. */
+  @Override
+  public int mostJumpedRows() {
+    return 1_500_000;
+  }
+
   @Override
   public AssemblySyntax syntax(Platform platform, boolean intel) {
     return new ArmSyntax();

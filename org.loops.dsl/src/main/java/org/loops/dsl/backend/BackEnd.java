@@ -61,6 +61,11 @@ public interface BackEnd {
 
   BlockLayout blockLayout();
 
+  /** Over how many rows a jump is sure to reach. */
+  default int mostJumpedRows() {
+    return Integer.MAX_VALUE;
+  }
+
   /** For a system that {@code -system} names. The tools for a microcontroller take ELF on each. */
   default Platform platform(String system) {
     return Platform.LINUX;

@@ -7,6 +7,7 @@ import org.loops.dsl.Pass;
 import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.backend.BackEnd.Phase;
 import org.loops.dsl.backend.Hints;
+import org.loops.dsl.backend.JumpReach;
 import org.loops.dsl.backend.debug.VariableTracker;
 import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.backend.emit.AssemblySyntax;
@@ -124,6 +125,10 @@ record MachinePasses(BackEnd backEnd) {
   }
 
   private MachineProgram layOutBlocks(MachineProgram code, Run run) {
-    return backEnd.blockLayout().run(code, run.options().optimise());
+    MachineProgram placed = backEnd.blockLayout().run(code, run.options().optimise());
+    placed
+        .functions()
+        .forEach(each -> JumpReach.check(each, backEnd.mostJumpedRows(), run.reporter()));
+    return placed;
   }
 }

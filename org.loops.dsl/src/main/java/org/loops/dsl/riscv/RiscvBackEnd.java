@@ -68,6 +68,12 @@ public final class RiscvBackEnd implements BackEnd {
     return new BlockLayout(RiscvRows.JUMP, RiscvRows.BRANCH, 1);
   }
 
+  /** A jump reaches 1 MiB, and a row takes at most 8 bytes. */
+  @Override
+  public int mostJumpedRows() {
+    return 125_000;
+  }
+
   @Override
   public AssemblySyntax syntax(Platform platform, boolean intel) {
     return new RiscvSyntax();
