@@ -1,6 +1,7 @@
 package org.loops.dsl.arch;
 
 import java.util.Comparator;
+import java.util.Locale;
 
 /** One register of a processor. */
 public interface Register {
@@ -10,7 +11,9 @@ public interface Register {
   String name();
 
   /** In lower case, as the editor shows it while it holds a value of so many bits. */
-  String nameFor(int bits);
+  default String nameFor(int bits) {
+    return name().toLowerCase(Locale.ROOT);
+  }
 
   Bank bank();
 

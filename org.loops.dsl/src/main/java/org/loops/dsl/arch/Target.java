@@ -86,13 +86,19 @@ public interface Target {
   }
 
   /** What a processor needs to hold a word of that width in a register. */
-  List<Feature> featuresOfWords(int bits);
+  default List<Feature> featuresOfWords(int bits) {
+    return List.of();
+  }
 
   /** By which a debugger finds the register. */
-  int dwarfNumber(Register register);
+  default int dwarfNumber(Register register) {
+    return register.number();
+  }
 
-  /** The width of the registers of a bank. */
-  int bits(Bank bank);
+  /** The width of the registers of a bank, or 0 if it has none. */
+  default int bits(Bank bank) {
+    return bank == Bank.GENERAL ? pointerBits() : 0;
+  }
 
   /** Where a call leaves its return address, unless it pushes that. */
   default Optional<Register> linkRegister() {

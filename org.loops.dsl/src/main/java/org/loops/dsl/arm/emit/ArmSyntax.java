@@ -49,11 +49,6 @@ public final class ArmSyntax implements AssemblySyntax {
   }
 
   @Override
-  public List<String> landingPad() {
-    return List.of();
-  }
-
-  @Override
   public String register(Register register) {
     return register.nameFor(Integer.SIZE);
   }

@@ -6,9 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.AddressModes;
-import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Family;
-import org.loops.dsl.arch.Feature;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Idiom;
 import org.loops.dsl.arch.Instruction;
@@ -157,20 +155,5 @@ public enum Arm implements Target {
             default -> PointerEffect.OTHER;
           };
     };
-  }
-
-  @Override
-  public int dwarfNumber(Register register) {
-    return register.number();
-  }
-
-  @Override
-  public List<Feature> featuresOfWords(int bits) {
-    return List.of();
-  }
-
-  @Override
-  public int bits(Bank bank) {
-    return bank == Bank.GENERAL ? Integer.SIZE : 0;
   }
 }

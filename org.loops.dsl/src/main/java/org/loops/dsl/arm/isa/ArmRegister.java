@@ -1,6 +1,5 @@
 package org.loops.dsl.arm.isa;
 
-import java.util.Locale;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.machine.Operand;
@@ -27,11 +26,6 @@ public enum ArmRegister implements Register {
   @SuppressWarnings("EnumOrdinal") // The ordinal is the encoding.
   public int number() {
     return ordinal();
-  }
-
-  @Override
-  public String nameFor(int bits) {
-    return name().toLowerCase(Locale.ROOT);
   }
 
   @Override

@@ -36,7 +36,9 @@ public interface AssemblySyntax {
   }
 
   /** The instructions with which an export function must start. */
-  List<String> landingPad();
+  default List<String> landingPad() {
+    return List.of();
+  }
 
   /** {@code labels} names a destination, and the symbol of an address. */
   String instruction(MachineInstruction instruction, Function<Operand, String> labels);

@@ -31,11 +31,6 @@ public final class RiscvSyntax implements AssemblySyntax {
   }
 
   @Override
-  public List<String> landingPad() {
-    return List.of();
-  }
-
-  @Override
   public String register(Register register) {
     return register.nameFor(Integer.SIZE);
   }

@@ -7,7 +7,6 @@ import java.util.Set;
 import org.loops.dsl.arch.AddressModes;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Family;
-import org.loops.dsl.arch.Feature;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Idiom;
 import org.loops.dsl.arch.Instruction;
@@ -118,20 +117,5 @@ public enum Riscv implements Target {
       case "RET" -> PointerEffect.RETURN;
       default -> PointerEffect.OTHER;
     };
-  }
-
-  @Override
-  public int dwarfNumber(Register register) {
-    return register.number();
-  }
-
-  @Override
-  public List<Feature> featuresOfWords(int bits) {
-    return List.of();
-  }
-
-  @Override
-  public int bits(Bank bank) {
-    return bank == Bank.GENERAL ? Integer.SIZE : 0;
   }
 }
