@@ -60,7 +60,12 @@ public record LoadStoreFinish(
       }
       case CALL, SYSTEM_CALL -> out.emit(call, link, instruction.callee().orElseThrow());
       case RETURN -> out.effect(leave, link);
-      case NATIVE, UNWIND, COMPARE -> out.keep(instruction);
+      case NATIVE, UNWIND, COMPARE -> {
+        if (!instruction.opcode().equals(new Opcode.Native(move))
+            || !outputs.equals(instruction.inputs())) {
+          out.keep(instruction);
+        }
+      }
       case UNDEFINE, ENTER -> {}
     }
   }

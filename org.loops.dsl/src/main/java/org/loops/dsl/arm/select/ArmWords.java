@@ -31,7 +31,7 @@ public final class ArmWords extends LoadStorePatterns {
   private final ArmConditions conditions;
 
   public ArmWords(Builder code) {
-    super(code);
+    super(code, ArmOperation.MOV.row());
     this.operators = new ArmOperators(code, this);
     this.constants = new ArmConstants(code, this);
     this.addresses = new ArmAddresses(code, this);

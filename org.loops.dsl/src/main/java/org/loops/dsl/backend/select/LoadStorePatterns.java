@@ -33,12 +33,14 @@ import org.loops.dsl.term.TwosComplement;
  */
 public abstract class LoadStorePatterns implements WordPatterns {
   protected final Builder code;
+  private final Instruction moveRow;
 
   /** So that {@code a[i] += x} computes its address once. */
   private final Map<Expr, Operand.Memory> addresses = new HashMap<>();
 
-  protected LoadStorePatterns(Builder code) {
+  protected LoadStorePatterns(Builder code, Instruction moveRow) {
     this.code = code;
+    this.moveRow = moveRow;
   }
 
   /** An expression that is neither a place nor a constant. */
@@ -119,6 +121,9 @@ public abstract class LoadStorePatterns implements WordPatterns {
     if (value instanceof Expr.Constant known) {
       return new Operand.Immediate(TwosComplement.signed(known.value(), bits).longValue());
     }
+    if (value instanceof Expr.Convert wide && isExtendedVariable(wide.operand(), wide.signed())) {
+      return place((Place) wide.operand());
+    }
     Value register = code.scratch(bits, "for a part of the expression");
     into(register, value, bits, Opcode.Reason.ADDED);
     return register;
@@ -158,14 +163,18 @@ public abstract class LoadStorePatterns implements WordPatterns {
       return new Operand.Immediate(
           Arithmetic.read(known.value(), known.type(), signed).longValue());
     }
-    if (word instanceof Place.Var whole
-        && whole.hasStorage(Storage.REG)
-        && code.isExtended(place(whole), bits(word), signed)) {
-      return place(whole);
+    if (isExtendedVariable(word, signed)) {
+      return place((Place) word);
     }
     Value result = code.scratch(full, "to extend a narrow word");
     extendInto(result, word, signed);
     return result;
+  }
+
+  private boolean isExtendedVariable(Expr word, boolean signed) {
+    return word instanceof Place.Var whole
+        && whole.hasStorage(Storage.REG)
+        && code.isExtended(place(whole), bits(word), signed);
   }
 
   public void extendInto(Value result, Expr word, boolean signed) {
@@ -215,6 +224,11 @@ public abstract class LoadStorePatterns implements WordPatterns {
       load((Value) to, memory, bits, false);
     } else if (from instanceof Operand.Immediate known) {
       constant((Value) to, known.value());
+    } else if (from instanceof Value narrow
+        && to instanceof Value wide
+        && narrow.bits() < wide.bits()) {
+      // The allocator takes a copy to give only the bits of its source's type.
+      code.emit(moveRow, to, from);
     } else {
       code.emit(new Opcode.Copy(bits, reason), List.of(to), List.of(from));
     }

@@ -28,7 +28,7 @@ public final class RiscvWords extends LoadStorePatterns {
   final RiscvBools bools;
 
   public RiscvWords(Builder code) {
-    super(code);
+    super(code, RiscvRows.MV);
     this.operators = new RiscvOperators(code, this);
     this.bools = new RiscvBools(code, this);
   }
