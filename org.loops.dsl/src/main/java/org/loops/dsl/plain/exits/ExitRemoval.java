@@ -88,11 +88,15 @@ public record ExitRemoval(Signals signals, Set<Variable> readAfterLoops, Site si
 
   /** Each exit in a row nests the text one level deeper, so a long row is joined in its middle. */
   private List<Statement> halves(List<Statement> early, List<Statement> late, Epilogues epilogues) {
+    return joinedAfter(early, block(late, epilogues), epilogues.atExit());
+  }
+
+  /** The inline variables that those statements set keep their values across the join. */
+  private List<Statement> joinedAfter(
+      List<Statement> early, List<Statement> usual, Map<Label, List<Statement>> atExit) {
     InlineReplay replay = InlineReplay.of(early, site);
     Statement joined = new Statement.Labelled(new Label(), early, site);
-    return concat(
-        replay.before(),
-        joining(joined, concat(replay.after(), block(late, epilogues)), epilogues.atExit()));
+    return concat(replay.before(), joining(joined, concat(replay.after(), usual), atExit));
   }
 
   /** A statement that an exit leaves, and the rest of its block. */
@@ -147,8 +151,8 @@ public record ExitRemoval(Signals signals, Set<Variable> readAfterLoops, Site si
     }
     Map<Label, List<Statement>> atExit = new HashMap<>(epilogues.atExit());
     atExit.put(other.label(), block(rest, epilogues));
-    Statement test = new Statement.Labelled(new Label(), body.subList(0, split), site);
-    return joining(test, block(body.subList(split, body.size()), epilogues), atExit);
+    return joinedAfter(
+        body.subList(0, split), block(body.subList(split, body.size()), epilogues), atExit);
   }
 
   /** The statement, with all its paths joined at its end, then a branch to what each leads to. */
