@@ -3,15 +3,19 @@ package org.loops.dsl.x86.plain;
 import static org.loops.dsl.x86.plain.ConditionSplitting.FALSE;
 import static org.loops.dsl.x86.plain.ConditionSplitting.TRUE;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -37,11 +41,28 @@ final class HeldBools implements Rewriter {
 
   static Function rewrite(Function function, Set<Variable> bools) {
     HeldBools held = new HeldBools();
-    for (Variable bool : Sets.intersection(function.variables(), bools)) {
+    for (Variable bool :
+        Sets.intersection(function.variables(), Sets.union(bools, setToConstants(function)))) {
       held.bytes.put(
           bool, Variable.of(bool.name() + "_byte", Type.Word.U8, Storage.REG, bool.declaration()));
     }
     return held.bytes.isEmpty() ? function : held.rewrite(function);
+  }
+
+  /** jasminc has no instruction for {@code carry = false}, unless nothing reads that. */
+  private static Set<Variable> setToConstants(Function function) {
+    Supplier<Liveness> liveness = Suppliers.memoize(() -> new Liveness(function));
+    Set<Variable> bools = new HashSet<>();
+    for (Statement statement : Statement.flatten(function.body())) {
+      if (statement instanceof Statement.Assign assign
+          && assign.value() instanceof Expr.Truth
+          && assign.target() instanceof Place.Var bool
+          && bool.hasStorage(Storage.REG)
+          && liveness.get().isNeeded(assign)) {
+        bools.add(bool.variable());
+      }
+    }
+    return bools;
   }
 
   private Function rewrite(Function function) {
