@@ -22,11 +22,15 @@ public final class JumpReach {
     for (int at = 0; at < blocks.size(); at++) {
       for (int target : blocks.get(at).successors()) {
         if (Math.abs(starts[target] - starts[at + 1]) > mostRows) {
-          String message = "this jump is past the limit of %,d instructions for this processor";
+          String message =
+              String.format(
+                  Locale.ROOT,
+                  "this jump is past the limit of %,d instructions for this processor",
+                  mostRows);
           reporter.report(
               Iterables.getLast(blocks.get(at).instructions())
                   .site()
-                  .diagnostic(Code.LIMIT_EXCEEDED, String.format(Locale.ROOT, message, mostRows))
+                  .diagnostic(Code.LIMIT_EXCEEDED, message)
                   .cure("keep a loop rolled, or move code into a function that is not inline"));
           return;
         }
