@@ -73,6 +73,7 @@ public record ExitRemoval(Signals signals, Set<Variable> readAfterLoops, Site si
     }
     int first = leaving[0];
     int middle = 1 + leaving[leaving.length / 2];
+    // Each exit in a row nests the text one level deeper, so a long row is joined in its middle.
     boolean joins =
         leaving.length > MOST_NESTED
             && !ExitPaths.passesArray(
@@ -83,12 +84,7 @@ public record ExitRemoval(Signals signals, Set<Variable> readAfterLoops, Site si
         rewrite(block.subList(0, first)),
         next == first + 1
             ? leaving(block.get(first), rest, epilogues)
-            : halves(block.subList(first, next), rest, epilogues));
-  }
-
-  /** Each exit in a row nests the text one level deeper, so a long row is joined in its middle. */
-  private List<Statement> halves(List<Statement> early, List<Statement> late, Epilogues epilogues) {
-    return joinedAfter(early, block(late, epilogues), epilogues.atExit());
+            : joinedAfter(block.subList(first, next), block(rest, epilogues), epilogues.atExit()));
   }
 
   /** The inline variables that those statements set keep their values across the join. */

@@ -189,9 +189,14 @@ public final class RiscvRows {
     return binary(name, description).needs(RiscvFeature.M).timed(Timing.DEPENDENT);
   }
 
-  /** No division traps, and one by 0 gives all ones. */
+  /** No division traps. */
   private static Instruction quotient(String name, String description, boolean signed) {
     return division(name, description)
-        .means((x, y) -> y.equalTo(0).select(Term.constant(-1, x.bits()), x.divide(y, signed)));
+        .means(
+            (x, y) ->
+                y.equalTo(0)
+                    .select(
+                        Term.constant(Riscv.TARGET.quotientByZero(), x.bits()),
+                        x.divide(y, signed)));
   }
 }

@@ -15,6 +15,7 @@ import org.loops.dsl.machine.AssemblyListing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.Outcome;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Access;
 import org.loops.dsl.validator.execution.Origin;
 import org.loops.dsl.validator.execution.Path;
 
@@ -171,7 +172,7 @@ final class Execution {
     Term address = address(memory);
     if (row.is(Trait.NEEDS_ALIGNED_ACCESS) || row.is(Trait.LEGACY_SSE)) {
       path.check(
-          address.and(port.bits() / 8 - 1L).equalTo(0), origin, "may make a misaligned access");
+          Access.isAligned(address, port.bits() / 8), origin, "may make a misaligned access");
     }
     return address;
   }

@@ -9,7 +9,8 @@ public record Access(Guard guard, boolean writes, Term address, int bytes, Origi
     return new Access(guard, writes, other, bytes, origin);
   }
 
-  Term isAligned() {
+  /** The condition that so many bytes, a power of two, start at a multiple of their size. */
+  public static Term isAligned(Term address, int bytes) {
     return address.and(bytes - 1L).equalTo(0);
   }
 

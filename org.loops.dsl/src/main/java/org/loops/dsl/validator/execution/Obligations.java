@@ -201,8 +201,13 @@ public final class Obligations {
     }
   }
 
+  /** Where an access cannot trap, whatever the source does. */
+  private Term isHarmless(Access access) {
+    return allowsMisalignment ? Term.TRUE : Access.isAligned(access.address(), access.bytes());
+  }
+
   private boolean mayTrap(Access access) {
-    return !allowsMisalignment && !access.isAligned().is(1);
+    return !isHarmless(access).is(1);
   }
 
   /** Where some byte of an access is not one of the source's at a constant distance. */
@@ -293,6 +298,7 @@ public final class Obligations {
   }
 
   private boolean isCovered(Access access, Guard where, List<Access> candidates) {
+    Term isHarmless = isHarmless(access);
     Term all = Term.TRUE;
     for (int at = 0; at < access.bytes(); at++) {
       Term some = Term.FALSE;
@@ -300,9 +306,9 @@ public final class Obligations {
         if (each.writes() == access.writes()) {
           Term offset = access.address().add(at).subtract(each.address());
           Term inside = offset.lessThan(Term.constant(each.bytes(), offset.bits()), false);
-          if (mayTrap(access)) {
+          if (!isHarmless.is(1)) {
             Term isSame = each.bytes() < access.bytes() ? Term.FALSE : offset.equalTo(at);
-            inside = inside.and(access.isAligned().or(isSame));
+            inside = inside.and(isHarmless.or(isSame));
           }
           some = some.or(where.implies(each.guard()) ? inside : inside.and(each.guard().term()));
         }

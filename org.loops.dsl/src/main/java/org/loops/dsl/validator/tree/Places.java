@@ -8,6 +8,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.execution.Access;
 import org.loops.dsl.validator.execution.HeldValue;
 import org.loops.dsl.validator.execution.Location;
 import org.loops.dsl.validator.execution.Origin;
@@ -286,7 +287,7 @@ final class Places {
 
   private Term aligned(Term address, int bytes, boolean must) {
     if (must) {
-      path.check(address.and(bytes - 1L).equalTo(0), origin, "may make a misaligned access");
+      path.check(Access.isAligned(address, bytes), origin, "may make a misaligned access");
     }
     return address;
   }
