@@ -258,8 +258,7 @@ public record Checkpoint(
       return new Statement.While(
           loop.before(), loop.condition(), loop.body(), Optional.empty(), site);
     }
-    Statement.If branch = (Statement.If) control;
-    return new Statement.If(branch.condition(), branch.then(), branch.otherwise(), site);
+    return control.withSite(site);
   }
 
   /** The function without its hints and marks. */

@@ -1,6 +1,7 @@
 package org.loops.dsl.validator.execution;
 
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.ByteArrays;
 import org.loops.dsl.validator.logic.Guard;
 
 /** A read or a write of memory, which is made wherever the guard holds. Trusted. */
@@ -16,7 +17,6 @@ public record Access(Guard guard, boolean writes, Term address, int bytes, Origi
 
   /** The condition that the two have no byte in common. */
   public Term misses(Access other) {
-    Term last = address.subtract(other.address).add(bytes - 1L);
-    return last.lessThan(Term.constant(bytes - 1L + other.bytes, last.bits()), false).not();
+    return ByteArrays.areApart(address, bytes, other.address, other.bytes);
   }
 }

@@ -138,6 +138,12 @@ public final class ByteArrays {
     return term.op() == Op.FUNCTION && term.function().equals(function);
   }
 
+  /** The condition that so many bytes from one offset, and so many from the other, do not meet. */
+  public static Term areApart(Term offset, int bytes, Term other, int otherBytes) {
+    Term last = offset.subtract(other).add(bytes - 1L);
+    return last.lessThan(Term.constant(bytes - 1L + otherBytes, last.bits()), false).not();
+  }
+
   public static boolean isLoad(Term term) {
     return is(LOAD, term);
   }

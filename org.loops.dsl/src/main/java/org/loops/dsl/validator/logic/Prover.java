@@ -183,9 +183,7 @@ public final class Prover {
         && period.subtract(rest).compareTo(BigInteger.valueOf(bytes)) >= 0) {
       return true;
     }
-    Term overlaps = Term.constant(bytes - 1L + otherBytes, offset.bits());
-    return proves(
-        guard, offset.subtract(other).add(bytes - 1L).lessThan(overlaps, false).not(), Effort.FULL);
+    return proves(guard, ByteArrays.areApart(offset, bytes, other, otherBytes), Effort.FULL);
   }
 
   /** Whether no execution gets where the guard holds. */
